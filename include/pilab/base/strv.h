@@ -1,0 +1,34 @@
+#ifndef PILAB_BASE_STRV_H
+#define PILAB_BASE_STRV_H
+
+#include "pilab/base/core.h"
+
+/* A list of owned strings, NULL-terminated once it has an item, so it serves as an argv. Start from { 0 }. */
+struct strv {
+	char **items;
+	size_t count;
+};
+
+#define AUTO_STRV AUTO(strv_free)
+#define STRV_EACH(item, list)                                                                                          \
+	for (char **item##_at = (list)->items, *(item); item##_at && ((item) = *item##_at); item##_at++)
+/* A NULL-terminated list of borrowed strings, written in place. */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+/* Appends copies of the given strings. */
+#define strv_add(list, ...) strv_add_all(list, WORDS(__VA_ARGS__))
+
+void strv_add_all(struct strv *list, const char *const *words);
+void strv_add_owned(struct strv *list, char *owned);
+PRINTF(2, 3) void strv_format(struct strv *list, const char *fmt, ...);
+/* Appends the pieces of `text` between any of `separators`, without the empty ones. */
+void strv_split(struct strv *list, const char *text, const char *separators);
+/* The items as a NULL-terminated list; never NULL. */
+const char *const *strv_words(const struct strv *list);
+bool strv_has(const struct strv *list, const char *text);
+void strv_sort(struct strv *list);
+char *strv_join(const struct strv *list, const char *separator);
+/* "a, b, c and 4 more": at most `shown` of the items. */
+char *strv_summary(const struct strv *list, size_t shown);
+void strv_free(struct strv *list);
+
+#endif

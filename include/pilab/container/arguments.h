@@ -1,0 +1,53 @@
+#ifndef PILAB_CONTAINER_ARGUMENTS_H
+#define PILAB_CONTAINER_ARGUMENTS_H
+
+/* The one place that builds the arguments of `docker run`. Every container is hardened; nothing here can undo that. */
+
+#include <sys/types.h>
+
+#include "pilab/base/error.h"
+#include "pilab/base/strv.h"
+
+#define CONTAINER_HOME "/home/agent"
+
+struct container_limits {
+	double memory, swap, cpus, pids;
+	double file_size; /* of any one file; 0: no limit */
+};
+
+/* Whom the container runs as: this user, or an unprivileged one when that is root. */
+struct container_user {
+	uid_t uid;
+	gid_t gid;
+};
+
+/* The strings are borrowed. */
+struct container {
+	const char *name, *image, *workdir;
+	const char *accounts; /* a folder that container_write_accounts filled */
+	struct container_user user;
+	struct container_limits limits;
+	bool network;        /* the engine's default network instead of none */
+	bool detached;       /* instead of attached through its standard streams */
+	bool kept;           /* after it stops, instead of being removed */
+	struct strv options; /* filled by the functions below */
+	struct strv command;
+};
+
+#define AUTO_CONTAINER AUTO(container_free)
+
+/* Also the owner that the files of a writable mount must have. */
+struct container_user container_user(void);
+/* Writes the passwd and group files without which whoami, os.userInfo() and git fail for an unlisted uid. */
+MUST_USE bool container_write_accounts(const char *dir, struct container_user user, struct error *err);
+
+void container_mount(struct container *container, const char *source, const char *target, bool writable);
+void container_mount_volume(struct container *container, const char *volume, const char *target);
+/* The value shows in the argument list and in `docker inspect`: never a secret. */
+void container_set_env(struct container *container, const char *name, const char *value);
+void container_label(struct container *container, const char *name, const char *value);
+/* The whole command line, and the environment to run it in. */
+void container_command_line(const struct container *container, struct strv *argv, struct strv *env);
+void container_free(struct container *container);
+
+#endif

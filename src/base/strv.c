@@ -1,0 +1,88 @@
+#include "pilab/base/strv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "pilab/base/buf.h"
+#include "pilab/base/str.h"
+
+void strv_add_owned(struct strv *list, char *owned)
+{
+	if (!list->items)
+		list->items = mem_grow(NULL, 0, sizeof(char *));
+	list->items = mem_grow(list->items, list->count + 1, sizeof(char *));
+	list->items[list->count++] = owned;
+}
+
+void strv_add_all(struct strv *list, const char *const *words)
+{
+	for (; *words; words++)
+		strv_add_owned(list, str_copy(*words));
+}
+
+void strv_format(struct strv *list, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	strv_add_owned(list, str_vformat(fmt, args));
+	va_end(args);
+}
+
+void strv_split(struct strv *list, const char *text, const char *separators)
+{
+	while (*(text += strspn(text, separators))) {
+		size_t length = strcspn(text, separators);
+
+		strv_add_owned(list, str_copy_n(text, length));
+		text += length;
+	}
+}
+
+const char *const *strv_words(const struct strv *list)
+{
+	static const char *const none[] = { NULL };
+
+	return list->items ? (const char *const *)list->items : none;
+}
+
+bool strv_has(const struct strv *list, const char *text)
+{
+	return str_in(text, strv_words(list));
+}
+
+static int by_bytes(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strv_sort(struct strv *list)
+{
+	if (list->count)
+		qsort(list->items, list->count, sizeof(char *), by_bytes);
+}
+
+char *strv_join(const struct strv *list, const char *separator)
+{
+	struct buf text = { 0 };
+
+	for (size_t i = 0; i < list->count; i++)
+		buf_format(&text, "%s%s", i ? separator : "", list->items[i]);
+	return buf_take(&text);
+}
+
+char *strv_summary(const struct strv *list, size_t shown)
+{
+	struct strv first = { list->items, list->count < shown ? list->count : shown };
+	AUTO_STR char *text = strv_join(&first, ", ");
+
+	return list->count > shown ? str_format("%s and %zu more", text, list->count - shown) : take_str(&text);
+}
+
+void strv_free(struct strv *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i]);
+	free(list->items);
+	*list = (struct strv){ 0 };
+}

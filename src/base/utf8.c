@@ -1,0 +1,161 @@
+#include "pilab/base/utf8.h"
+
+#include <string.h>
+
+#include "pilab/base/str.h"
+
+size_t utf8_decode(const char *text, size_t size, uint32_t *code)
+{
+	static const uint32_t least[] = { 0, 0, 0x80, 0x800, 0x10000 };
+	const unsigned char *bytes = (const unsigned char *)text;
+
+	*code = bytes[0];
+	if (bytes[0] < 0x80)
+		return 1;
+
+	size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+
+	if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || length > size)
+		return 0;
+	*code &= 0xFFU >> (length + 1);
+	for (size_t i = 1; i < length; i++) {
+		if ((bytes[i] & 0xC0) != 0x80)
+			return 0;
+		*code = *code << 6 | (bytes[i] & 0x3FU);
+	}
+	return *code < least[length] || *code > 0x10FFFF || (*code >= 0xD800 && *code <= 0xDFFF) ? 0 : length;
+}
+
+void utf8_encode(struct buf *out, uint32_t code)
+{
+	static const uint32_t lead[] = { 0, 0xC0, 0xE0, 0xF0 };
+	unsigned following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+
+	buf_add_char(out, (char)(lead[following] | code >> (6 * following)));
+	while (following--)
+		buf_add_char(out, (char)(0x80 | (code >> (6 * following) & 0x3F)));
+}
+
+static bool is_anything_but_nul(uint32_t code)
+{
+	return code != 0;
+}
+
+static bool is_printable(uint32_t code)
+{
+	bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+	bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+
+	return code == '\n' || code == '\t' || !(control || reorders || code == 0xFFFE || code == 0xFFFF);
+}
+
+/* The length of the longest start of `text` whose characters are all accepted. */
+static size_t span(const char *text, size_t size, bool (*accept)(uint32_t))
+{
+	size_t at = 0, length;
+	uint32_t code;
+
+	while (at < size && (length = utf8_decode(text + at, size - at, &code)) && accept(code))
+		at += length;
+	return at;
+}
+
+static void add_filtered(struct buf *out, const char *text, size_t size, bool (*accept)(uint32_t))
+{
+	for (size_t at = 0;;) {
+		size_t good = span(text + at, size - at, accept);
+		uint32_t code;
+
+		buf_add(out, text + at, good);
+		at += good;
+		if (at == size)
+			return;
+
+		size_t length = utf8_decode(text + at, size - at, &code);
+
+		if (text[at] != '\r')
+			utf8_encode(out, UTF8_REPLACEMENT);
+		at += length ? length : 1;
+	}
+}
+
+bool utf8_valid(const char *text, size_t size)
+{
+	return span(text, size, is_anything_but_nul) == size;
+}
+
+void utf8_add_clean(struct buf *out, const char *text, size_t size)
+{
+	add_filtered(out, text, size, is_anything_but_nul);
+}
+
+void utf8_add_printable(struct buf *out, const char *text, size_t size)
+{
+	add_filtered(out, text, size, is_printable);
+}
+
+char *utf8_line(const char *text, size_t limit)
+{
+	AUTO_BUF struct buf line = { 0 };
+	AUTO_STR char *trimmed = str_trimmed(text);
+	size_t characters = 0, last = 0;
+
+	utf8_add_printable(&line, trimmed, strlen(trimmed));
+	for (size_t i = 0; i < line.size; i++) {
+		if (line.data[i] == '\n' || line.data[i] == '\t')
+			line.data[i] = ' ';
+		if ((line.data[i] & 0xC0) == 0x80)
+			continue;
+		if (++characters > limit)
+			return str_format("%.*s…", (int)last, line.data);
+		last = i;
+	}
+	return buf_take(&line);
+}
+
+static uint32_t utf16_unit(const char *at, bool big_endian)
+{
+	return (uint32_t)(unsigned char)at[!big_endian] << 8 | (unsigned char)at[big_endian];
+}
+
+static bool from_utf16(struct buf *text, bool big_endian)
+{
+	AUTO_BUF struct buf wide = *text;
+
+	*text = (struct buf){ 0 };
+	for (size_t at = 0; at + 1 < wide.size; at += 2) {
+		uint32_t code = utf16_unit(wide.data + at, big_endian);
+		uint32_t next = at + 3 < wide.size ? utf16_unit(wide.data + at + 2, big_endian) : 0;
+
+		if (code >> 10 == 0x36 && next >> 10 == 0x37) {
+			code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
+			at += 2;
+		}
+		utf8_encode(text, code);
+	}
+	return wide.size % 2 == 0;
+}
+
+bool utf8_normalise(struct buf *text)
+{
+	if (text->size >= 2) {
+		bool big_endian = str_starts(text->data, "\xFE\xFF") || (!text->data[0] && text->data[1]);
+		bool little_endian = str_starts(text->data, "\xFF\xFE") || (text->data[0] && !text->data[1]);
+
+		if ((big_endian || little_endian) && !from_utf16(text, big_endian))
+			return false;
+	}
+	while (str_starts(text->data, "\xEF\xBB\xBF"))
+		buf_consume(text, 3);
+
+	size_t kept = 0;
+
+	for (size_t i = 0; i < text->size; i++) {
+		if (text->data[i] != '\r')
+			text->data[kept++] = text->data[i];
+		else if (text->data[i + 1] != '\n')
+			text->data[kept++] = '\n';
+	}
+	buf_truncate(text, kept);
+	return utf8_valid(buf_str(text), text->size);
+}

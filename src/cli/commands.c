@@ -1,0 +1,12 @@
+#include "pilab/cli/command.h"
+
+/* Each is defined in the cmd_*.c file of its name. */
+extern const struct command command_init;
+
+extern const struct command command_image_build;
+
+const struct command *const commands[] = {
+	&command_init,
+	&command_image_build,
+	NULL,
+};

@@ -1,0 +1,158 @@
+#include "pilab/container/arguments.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/process.h"
+#include "pilab/base/str.h"
+#include "pilab/container/engine.h"
+
+enum {
+	UNPRIVILEGED_ID = 65532
+};
+
+/* The client copies these from its own settings into every container, passwords and all, unless they are named. */
+static const char *const proxy_variables[] = {
+	"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "FTP_PROXY", "ftp_proxy",
+	"ALL_PROXY",  "all_proxy",  "NO_PROXY",    "no_proxy",    NULL,
+};
+
+struct container_user container_user(void)
+{
+	if (geteuid() == 0)
+		return (struct container_user){ UNPRIVILEGED_ID, UNPRIVILEGED_ID };
+	return (struct container_user){ geteuid(), getegid() };
+}
+
+static bool write_public(const char *dir, const char *name, const char *text, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, name);
+
+	return file_write_str(path, text, err) && (chmod(path, 0644) == 0 || fail_os(err, errno, "share", path));
+}
+
+bool container_write_accounts(const char *dir, struct container_user user, struct error *err)
+{
+	AUTO_STR char *passwd = str_format("agent:x:%u:%u:agent:" CONTAINER_HOME ":/bin/sh\n"
+	                                   "root:x:0:0:root:/root:/bin/sh\n"
+	                                   "nobody:x:65534:65534:nobody:/nonexistent:/bin/false\n",
+	                                   (unsigned)user.uid, (unsigned)user.gid);
+	AUTO_STR char *group = str_format("agent:x:%u:\nroot:x:0:\nnogroup:x:65534:\n", (unsigned)user.gid);
+
+	return write_public(dir, "passwd", passwd, err) && write_public(dir, "group", group, err);
+}
+
+/* --mount takes CSV, which unlike -v can carry any path. */
+static void add_mount(struct strv *argv, const char *type, const char *source, const char *target, bool writable)
+{
+	AUTO_STR char *quoted_source = str_replace(source, "\"", "\"\"");
+	AUTO_STR char *quoted_target = str_replace(target, "\"", "\"\"");
+
+	strv_add(argv, "--mount");
+	strv_format(argv, "type=%s,\"source=%s\",\"target=%s\"%s", type, quoted_source, quoted_target,
+	            writable ? "" : ",readonly");
+}
+
+void container_mount(struct container *container, const char *source, const char *target, bool writable)
+{
+	add_mount(&container->options, "bind", source, target, writable);
+}
+
+void container_mount_volume(struct container *container, const char *volume, const char *target)
+{
+	add_mount(&container->options, "volume", volume, target, true);
+}
+
+void container_set_env(struct container *container, const char *name, const char *value)
+{
+	strv_add(&container->options, "--env");
+	strv_format(&container->options, "%s=%s", name, value);
+}
+
+void container_label(struct container *container, const char *name, const char *value)
+{
+	strv_add(&container->options, "--label");
+	strv_format(&container->options, "%s=%s", name, value);
+}
+
+static void add_user(const struct container *container, struct strv *argv)
+{
+	strv_add(argv, "--user");
+	/* Under rootless Docker only the container's root is this user, and so able to write a mount. */
+	if (engine_is_rootless() && !engine_is_podman())
+		strv_add(argv, "0:0");
+	else
+		strv_format(argv, "%u:%u", (unsigned)container->user.uid, (unsigned)container->user.gid);
+	if (engine_is_podman() && geteuid() != 0)
+		strv_add(argv, "--userns=keep-id");
+	for (const char *const *name = WORDS("passwd", "group"); container->accounts && *name; name++) {
+		AUTO_STR char *source = path_join(container->accounts, *name);
+		AUTO_STR char *target = path_join("/etc", *name);
+
+		add_mount(argv, "bind", source, target, false);
+	}
+}
+
+static void add_limits(const struct container_limits *limits, struct strv *argv)
+{
+	strv_add(argv, "--memory");
+	strv_format(argv, "%.0f", limits->memory);
+	strv_add(argv, "--memory-swap");
+	strv_format(argv, "%.0f", limits->memory + limits->swap);
+	/* The engine refuses a limit above what the machine has. */
+	strv_add(argv, "--cpus");
+	strv_format(argv, "%g", fmin(limits->cpus, (double)process_cores()));
+	strv_add(argv, "--pids-limit");
+	strv_format(argv, "%.0f", limits->pids);
+	strv_add(argv, "--ulimit", "core=0");
+	if (limits->file_size > 0) {
+		strv_add(argv, "--ulimit");
+		strv_format(argv, "fsize=%.0f", limits->file_size);
+	}
+}
+
+static void add_scratch_space(const struct container *container, struct strv *argv)
+{
+	/* A tmpfs is noexec unless told otherwise, which breaks compilers and scripts. */
+	for (const char *const *dir = WORDS("/tmp", CONTAINER_HOME); *dir; dir++) {
+		strv_add(argv, "--tmpfs");
+		strv_format(argv, "%s:rw,exec,nosuid,nodev,mode=1777,size=%.0f", *dir, container->limits.memory);
+	}
+	strv_add(argv, "--env", "HOME=" CONTAINER_HOME, "--env", "npm_config_update_notifier=false");
+}
+
+void container_command_line(const struct container *container, struct strv *argv, struct strv *env)
+{
+	strv_add(argv, engine_program(), "run", container->detached ? "--detach" : "--interactive");
+	if (!container->kept)
+		strv_add(argv, "--rm");
+	strv_add(argv, "--name", container->name, "--init", "--pull", "never", "--log-driver", "none",
+	         "--no-healthcheck");
+	strv_add(argv, "--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--read-only");
+	if (!container->network) {
+		/* Any other host name would not resolve, which stalls some runtimes. */
+		strv_add(argv, "--network", "none", "--hostname", "localhost");
+		for (const char *const *name = proxy_variables; *name; name++)
+			strv_add(argv, "--env", *name);
+	}
+	process_env_without(env, container->network ? WORDS(NULL) : proxy_variables);
+	add_user(container, argv);
+	add_limits(&container->limits, argv);
+	add_scratch_space(container, argv);
+	if (container->workdir)
+		strv_add(argv, "--workdir", container->workdir);
+	strv_add_all(argv, strv_words(&container->options));
+	/* The image's own entry point is never run. */
+	strv_add(argv, "--entrypoint", container->command.items[0], container->image);
+	strv_add_all(argv, strv_words(&container->command) + 1);
+}
+
+void container_free(struct container *container)
+{
+	strv_free(&container->options);
+	strv_free(&container->command);
+}

@@ -1,0 +1,188 @@
+#include "pilab/store/folder.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/dir.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/format/digest.h"
+
+#define PLAN_FILE "plan.json"
+
+cJSON *folder_read_plan(const char *dir, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, PLAN_FILE);
+
+	if (!folder_is_run(dir)) {
+		fail(err,
+		     path_is_dir(dir) ? "'%s' is not a run's folder: it has no " PLAN_FILE : "there is no folder '%s'",
+		     dir);
+		return NULL;
+	}
+
+	AUTO_JSON cJSON *plan = json_read(path, err);
+
+	if (!plan)
+		return NULL;
+	if (json_size(plan, "format") > STORE_FORMAT)
+		fail(err, "'%s' has format %zu, from a later pilab; this one reads format %d", path,
+		     json_size(plan, "format"), STORE_FORMAT);
+	else if (!json_size(plan, "format") || !cJSON_IsArray(json_get(plan, "cells")))
+		fail(err, "'%s' is not a plan that pilab wrote", path);
+	else
+		return take_json(&plan);
+	return NULL;
+}
+
+bool folder_write_plan(const char *dir, const cJSON *plan, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, PLAN_FILE);
+
+	return json_write(path, plan, err);
+}
+
+bool folder_is_run(const char *dir)
+{
+	AUTO_STR char *path = path_join(dir, PLAN_FILE);
+
+	return path_is_file(path);
+}
+
+static void find_runs(const char *dir, int levels, struct strv *runs)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	if (folder_is_run(dir)) {
+		strv_add(runs, dir);
+		return;
+	}
+	if (!levels || !dir_list(dir, &names, NULL))
+		return;
+	STRV_EACH(name, &names) {
+		AUTO_STR char *child = path_join(dir, name);
+
+		if (*name != '.')
+			find_runs(child, levels - 1, runs);
+	}
+}
+
+void folder_find_runs(const char *dir, struct strv *runs)
+{
+	find_runs(dir, 4, runs);
+}
+
+char *folder_of_trial(const char *trial_dir, struct error *err)
+{
+	AUTO_STR char *dir = path_absolute(trial_dir);
+
+	while (strlen(dir) > 1) {
+		str_set(&dir, path_parent(dir));
+		if (folder_is_run(dir))
+			return take_str(&dir);
+	}
+	fail(err, "'%s' is not inside a run's folder, which holds the task's files; move a run as a whole", trial_dir);
+	return NULL;
+}
+
+/* Lower case only, because some file systems ignore case. A name that had to change gets a hash of the original. */
+static char *safe_name(const char *name)
+{
+	AUTO_STR char *safe = str_copy_n(name, strnlen(name, 60));
+
+	for (char *c = safe; *c; c++) {
+		bool plain =
+		        (unsigned char)*c < 0x80 && (isalnum((unsigned char)*c) || (c > safe && strchr("._-", *c)));
+
+		*c = (char)(plain ? tolower((unsigned char)*c) : '_');
+	}
+	if (*safe && str_equal(safe, name))
+		return take_str(&safe);
+
+	AUTO_STR char *digest = digest_str(name);
+
+	return str_format("%s+%.8s", safe, digest);
+}
+
+char *folder_create_unique(const char *parent, const char *name, struct error *err)
+{
+	AUTO_STR char *safe = safe_name(name);
+	time_t now = time(NULL);
+	struct tm parts;
+	char stamp[32];
+
+	if (!dir_create(parent, err))
+		return NULL;
+	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&now, &parts));
+	safe[strcspn(safe, "+")] = '\0';
+	for (int number = 1;; number++) {
+		AUTO_STR char *dir = number == 1 ? str_format("%s/%s-%s", parent, safe, stamp)
+		                                 : str_format("%s/%s-%s-%d", parent, safe, stamp, number);
+
+		if (mkdir(dir, 0777) == 0)
+			return take_str(&dir);
+		if (errno != EEXIST) {
+			fail_os(err, errno, "create the folder", dir);
+			return NULL;
+		}
+	}
+}
+
+int folder_lock(const char *dir, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, ".lock");
+	AUTO_FD int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+		return take_fd(&fd);
+	if (errno == EWOULDBLOCK)
+		fail(err, "another pilab is using '%s'; wait for it to end, or use another folder", dir);
+	else
+		fail_os(err, errno, "lock", dir);
+	return -1;
+}
+
+static char *cell_dir(const char *dir, const char *task, const char *model, const char *condition)
+{
+	AUTO_STR char *safe_task = safe_name(task);
+	AUTO_STR char *safe_model = safe_name(model);
+	AUTO_STR char *safe_condition = safe_name(condition);
+	AUTO_STR char *place = str_format("trials/%s/%s/%s", safe_task, safe_model, safe_condition);
+
+	return path_join(dir, place);
+}
+
+char *folder_trial_dir(const char *dir, const char *task, const char *model, const char *condition, size_t number)
+{
+	AUTO_STR char *cell = cell_dir(dir, task, model, condition);
+
+	return str_format("%s/%zu", cell, number);
+}
+
+void folder_each_trial(const char *dir, const cJSON *plan,
+                       void (*visit)(const struct planned_trial *trial, void *context), void *context)
+{
+	JSON_EACH(cell, json_get(plan, "cells")) {
+		struct planned_trial trial = {
+			.task = json_str_or(cell, "task", ""),
+			.model = json_str_or(cell, "model", ""),
+			.condition = json_str_or(cell, "condition", ""),
+		};
+		AUTO_STR char *parent = cell_dir(dir, trial.task, trial.model, trial.condition);
+
+		JSON_EACH(number, json_get(cell, "trials")) {
+			trial.number = number->valueint > 0 ? (size_t)number->valueint : 0;
+
+			AUTO_STR char *trial_dir = str_format("%s/%zu", parent, trial.number);
+
+			trial.dir = trial_dir;
+			visit(&trial, context);
+		}
+	}
+}

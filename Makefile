@@ -17,7 +17,7 @@ LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
 ASSETS := $(sort $(shell find src fixtures/slugify -name node_modules -prune -o -type f ! -name '*.c' -print))
 UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
 
-.PHONY: all units test install uninstall clean packages
+.PHONY: all units test install uninstall clean packages print-cflags lint
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/pilab
@@ -51,6 +51,12 @@ units: $(UNITS)
 
 test:
 	scripts/test
+
+lint:
+	scripts/lint
+
+print-cflags:
+	@echo $(ALL_CFLAGS)
 
 install: $(BUILD)/pilab
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -137,11 +137,11 @@ static char *cache_root(void)
 {
 	const char *own = getenv("PILAB_CACHE"), *shared = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 
-	if (!str_blank(own))
+	if (own && !str_blank(own))
 		return path_absolute(own);
-	if (str_starts(shared, "/"))
+	if (shared && *shared == '/')
 		return path_join(shared, "pilab");
-	return str_starts(home, "/") ? path_join(home, ".cache/pilab") : NULL;
+	return home && *home == '/' ? path_join(home, ".cache/pilab") : NULL;
 }
 
 char *path_cache(const char *name, struct error *err)

@@ -3,10 +3,13 @@
 /* Each is defined in the cmd_*.c file of its name. */
 extern const struct command command_init;
 
+extern const struct command command_report;
+
 extern const struct command command_image_build;
 
 const struct command *const commands[] = {
 	&command_init,
+	&command_report,
 	&command_image_build,
 	NULL,
 };

@@ -1,0 +1,154 @@
+#ifndef PILAB_REPORT_MODEL_H
+#define PILAB_REPORT_MODEL_H
+
+/* What a report holds. Only the figures of a trial stay in memory: the rest is read again as it is written out. */
+
+#include "pilab/report/names.h"
+#include "pilab/report/report.h"
+#include "pilab/report/stats.h"
+#include "pilab/store/result.h"
+
+#define TOKEN_KINDS 4
+#define ORIGIN_PARTS 3
+
+/* As result.json names them. */
+extern const char *const token_kinds[TOKEN_KINDS];
+
+enum origin_part {
+	ORIGIN_TASK,
+	ORIGIN_SETTINGS,
+	ORIGIN_IMAGE,
+};
+
+enum trial_state {
+	TRIAL_STORED,
+	TRIAL_DAMAGED, /* shown as an ERROR */
+	TRIAL_NOT_RUN,
+	TRIAL_COPY, /* dropped before the report is summed up */
+};
+
+/* Its constant strings belong to the report's `texts`. */
+struct trial {
+	char *dir;
+	size_t task, model, condition, run, number;
+	enum trial_state state;
+	enum verdict verdict;
+	const char *reason, *detail, *ended;
+	const char *origin[ORIGIN_PARTS]; /* NULL where unknown */
+	double seconds, cost, attempt_cost, judge_cost, tokens[TOKEN_KINDS];
+	size_t revision; /* grows with each retry, review and regrade */
+	bool scripted, called_model, unmetered, touched_tests, has_judge, by_judge, by_person;
+};
+
+struct counts {
+	size_t passes, fails, errors, pending, not_run;
+};
+
+/* One task in one arm. */
+struct cell {
+	size_t task;
+	const struct trial *trials;
+	size_t trial_count;
+	struct counts counts;
+	struct log_sample cost, time; /* of the trials with PASS or FAIL */
+};
+
+/* A sum over trials, some of which may not know their share. */
+struct total {
+	double known;
+	size_t with, without;
+};
+
+struct arm {
+	const struct report *report;
+	const char *model, *condition;
+	char *name;  /* as short as the report's axes allow */
+	char *label; /* the name, marked if the model is scripted */
+	bool scripted;
+	const struct trial *trials;
+	size_t trial_count;
+	struct cell *cells; /* in the order of the tasks */
+	size_t cell_count;
+	struct tally *tallies; /* of the cells that have a PASS or FAIL */
+	size_t tally_count, fewest_trials;
+	struct counts counts;
+	size_t by_judge, by_person, touched_tests;
+	struct estimate rate;
+	struct total cost, judge_cost, tokens[TOKEN_KINDS];
+	bool undercounted; /* some spending was never metered, or its record is damaged */
+	double median_seconds;
+};
+
+enum conclusion {
+	CONCLUSION_UNCLEAR,
+	CONCLUSION_BETTER,
+	CONCLUSION_WORSE,
+};
+
+/* Over the tasks that both arms have verdicts on. The estimates' `p` are Holm-corrected, their intervals are not. */
+struct comparison {
+	const struct arm *base, *other;
+	size_t tasks;
+	double base_rate, other_rate;
+	struct estimate difference, across_tasks, cost, time;
+	enum conclusion conclusion;
+	size_t more_trials; /* of each task, to settle an unclear one; 0 if there is no such number */
+};
+
+/* Trials that did not pass, for one and the same reason. */
+struct failure {
+	const struct trial *first;
+	size_t count;
+	bool one_task, one_arm;
+};
+
+struct report {
+	struct names titles, tasks, models, conditions, texts;
+	struct names scripts; /* the models that a plan says are scripted */
+	struct strv runs, warnings;
+	struct strv gaps; /* a sentence for each missing shard or unreadable run */
+	char *created;
+	struct trial *trials; /* by arm, then task, run and number */
+	size_t trial_count;
+	struct arm *arms;
+	size_t arm_count, baseline;
+	struct comparison *comparisons;
+	size_t comparison_count;
+	struct failure *failures; /* the commonest first */
+	size_t failure_count;
+	struct counts counts;
+};
+
+/* Loading: append trials, then sum up once. */
+struct trial *report_add_trial(struct report *report, const char *task, const char *model, const char *condition,
+                               size_t number, const char *dir);
+void trial_take_result(struct report *report, struct trial *trial, const cJSON *result);
+void report_sum_up(struct report *report);
+void report_add_warnings(struct report *report);
+/* Sets every other arm against the baseline. */
+void report_compare_arms(struct report *report);
+
+/* The trial's result.json with its `dir`; if that cannot be read, the little that the report knows. */
+cJSON *trial_to_json(const struct report *report, const struct trial *trial);
+const char *report_task(const struct report *report, size_t task);
+const struct arm *report_arm_of(const struct report *report, const struct trial *trial);
+/* NULL if the arm does not have this task. */
+const struct cell *arm_cell(const struct arm *arm, const char *task);
+/* PASS and FAIL. */
+size_t counts_decided(const struct counts *counts);
+size_t counts_all(const struct counts *counts);
+double counts_rate(const struct counts *counts);
+/* NAN unless every trial knows its share. */
+double total_value(const struct total *total);
+double arm_cost_per_pass(const struct arm *arm);
+/* No other arm passes at least as often for no more a trial. False where cost or rate is unknown. */
+bool arm_on_frontier(const struct arm *arm);
+double arm_cost_per_trial(const struct arm *arm);
+/* The k of pass@k that every arm's figures are shown for. */
+size_t report_common_k(const struct report *report);
+
+/* Fills in comparisons that have only `base` and `other`, as one family for Holm's correction. */
+void comparisons_settle(struct comparison *comparisons, size_t count);
+const char *conclusion_name(enum conclusion conclusion);
+
+#endif

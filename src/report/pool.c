@@ -1,0 +1,256 @@
+/* Reads runs' folders into one report: each trial once, and a word on whatever is missing. */
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/report/model.h"
+#include "pilab/store/folder.h"
+
+#define MOST_SHARDS 100000
+
+struct pool {
+	struct report *report;
+	struct names ids;
+	size_t *holders;         /* for each id, the trial that counts */
+	size_t *lineages;        /* for each run, the first run that it shares a trial with, or itself */
+	struct names shard_sets; /* "COUNT OF" */
+	struct names shards;     /* "INDEX/COUNT OF" */
+	bool has_copies;
+};
+
+static void pool_free(struct pool *pool)
+{
+	report_free(pool->report);
+	names_free(&pool->ids);
+	names_free(&pool->shard_sets);
+	names_free(&pool->shards);
+	free(pool->holders);
+	free(pool->lineages);
+}
+
+static void mark_damaged(struct report *report, struct trial *trial, const char *why)
+{
+	trial->state = TRIAL_DAMAGED;
+	trial->verdict = VERDICT_ERROR;
+	trial->reason = names_keep(&report->texts, "damaged");
+	trial->detail = names_keep(&report->texts, why);
+}
+
+/* Of two copies of a trial, the one that has come further counts. */
+static void count_once(struct pool *pool, const char *id, struct trial *trial)
+{
+	size_t known = pool->ids.list.count, number = names_add(&pool->ids, id);
+	size_t index = (size_t)(trial - pool->report->trials);
+
+	if (number == known) {
+		pool->holders = mem_grow(pool->holders, known, sizeof(*pool->holders));
+		pool->holders[number] = index;
+		return;
+	}
+
+	struct trial *holder = &pool->report->trials[pool->holders[number]];
+
+	pool->has_copies = true;
+	pool->lineages[trial->run] = pool->lineages[holder->run];
+	if (trial->revision > holder->revision) {
+		holder->state = TRIAL_COPY;
+		pool->holders[number] = index;
+	} else {
+		trial->state = TRIAL_COPY;
+	}
+}
+
+static bool is_in_place(const cJSON *result, const struct planned_trial *planned)
+{
+	return str_equal(json_str(result, "task"), planned->task) &&
+	       str_equal(json_str(result, "model"), planned->model) &&
+	       str_equal(json_str(result, "condition"), planned->condition) &&
+	       json_size(result, "trial") == planned->number;
+}
+
+static void load_trial(const struct planned_trial *planned, void *context)
+{
+	struct pool *pool = context;
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_JSON cJSON *result = result_read(planned->dir, &err);
+	struct trial *trial = report_add_trial(pool->report, planned->task, planned->model, planned->condition,
+	                                       planned->number, planned->dir);
+
+	if (!result) {
+		if (err.errnum != ENOENT)
+			mark_damaged(pool->report, trial, err.message);
+	} else if (!is_in_place(result, planned)) {
+		AUTO_STR char *why = str_format("'%s' holds the result of another trial", planned->dir);
+
+		mark_damaged(pool->report, trial, why);
+	} else {
+		trial_take_result(pool->report, trial, result);
+		if (json_str(result, "id"))
+			count_once(pool, json_str(result, "id"), trial);
+	}
+}
+
+/* A shard's cells are only some of the plan's, so the order of the axes comes from the lists. */
+static void take_axes(struct report *report, const cJSON *plan)
+{
+	JSON_EACH(task, json_get(plan, "tasks"))
+		names_add(&report->tasks, json_str_or(task, "name", ""));
+	JSON_EACH(condition, json_get(plan, "conditions"))
+		names_add(&report->conditions, json_str_or(condition, "name", ""));
+	JSON_EACH(model, json_get(plan, "models")) {
+		const cJSON *script = json_get(model, "script");
+
+		names_add(&report->models, json_str_or(model, "label", ""));
+		if (script && !cJSON_IsNull(script))
+			names_add(&report->scripts, json_str_or(model, "label", ""));
+	}
+}
+
+static void take_shard(struct pool *pool, const cJSON *plan)
+{
+	size_t count = json_size(plan, "shard.count");
+
+	if (!count || count > MOST_SHARDS)
+		return;
+
+	AUTO_STR char *set = str_format("%zu %s", count, json_str_or(plan, "shard.of", ""));
+	AUTO_STR char *shard = str_format("%zu/%s", json_size(plan, "shard.index"), set);
+
+	names_add(&pool->shard_sets, set);
+	names_add(&pool->shards, shard);
+}
+
+static bool load_run(struct pool *pool, const char *dir, struct error *err)
+{
+	struct report *report = pool->report;
+	AUTO_JSON cJSON *plan = folder_read_plan(dir, err);
+	const char *created = json_str(plan, "created");
+
+	if (!plan)
+		return false;
+	pool->lineages = mem_grow(pool->lineages, report->runs.count, sizeof(*pool->lineages));
+	pool->lineages[report->runs.count] = report->runs.count;
+	strv_add(&report->runs, dir);
+	if (!str_blank(json_str(plan, "name")))
+		names_add(&report->titles, json_str(plan, "name"));
+	if (created && (!report->created || strcmp(created, report->created) < 0))
+		str_set(&report->created, str_copy(created));
+	take_axes(report, plan);
+	take_shard(pool, plan);
+	folder_each_trial(dir, plan, load_trial, pool);
+	return true;
+}
+
+static void name_missing_shards(struct pool *pool)
+{
+	STRV_EACH(set, &pool->shard_sets.list) {
+		AUTO_STRV struct strv missing = { 0 };
+		size_t count = strtoul(set, NULL, 10);
+
+		for (size_t index = 1; index <= count; index++) {
+			AUTO_STR char *shard = str_format("%zu/%s", index, set);
+
+			if (names_find(&pool->shards, shard) == NO_NAME)
+				strv_format(&missing, "%zu/%zu", index, count);
+		}
+
+		AUTO_STR char *list = strv_summary(&missing, 20);
+
+		if (missing.count)
+			strv_format(&pool->report->gaps, "Shard%s %s %s missing%s.", str_plural(missing.count), list,
+			            missing.count == 1 ? "is" : "are",
+			            pool->shard_sets.list.count > 1
+			                    ? " from one of the plans whose shards are pooled here"
+			                    : "");
+	}
+}
+
+/* How much a trial has to say: a verdict, an ERROR, that it is damaged, or nothing. */
+static int standing(const struct trial *trial)
+{
+	if (trial->state == TRIAL_STORED)
+		return trial->verdict == VERDICT_ERROR ? 2 : 3;
+	return trial->state == TRIAL_DAMAGED ? 1 : 0;
+}
+
+/* A copy made before its run had ended has gaps and errors where the run itself went on. They are not trials. */
+static void drop_superseded(struct pool *pool)
+{
+	AUTO_NAMES struct names places = { 0 };
+	struct trial **best = mem_new(pool->report->trial_count, sizeof(struct trial *));
+
+	for (size_t i = 0; i < pool->report->trial_count; i++) {
+		struct trial *trial = &pool->report->trials[i];
+
+		if (trial->state == TRIAL_COPY)
+			continue;
+
+		AUTO_STR char *place = str_format("%zu %zu %zu %zu %zu", pool->lineages[trial->run], trial->task,
+		                                  trial->model, trial->condition, trial->number);
+		struct trial **holder = &best[names_add(&places, place)];
+
+		if (!*holder) {
+			*holder = trial;
+		} else if (standing(trial) > standing(*holder)) {
+			(*holder)->state = TRIAL_COPY;
+			*holder = trial;
+		} else if (standing(trial) < 3) {
+			trial->state = TRIAL_COPY;
+		}
+	}
+	free(best);
+}
+
+static bool find_runs(const struct strv *dirs, struct strv *runs, struct error *err)
+{
+	AUTO_NAMES struct names seen = { 0 };
+
+	STRV_EACH(dir, dirs) {
+		AUTO_STRV struct strv found = { 0 };
+
+		if (!path_is_dir(dir))
+			return fail(err, path_exists(dir) ? "'%s' is not a folder" : "there is no folder '%s'", dir);
+		folder_find_runs(dir, &found);
+		if (!found.count)
+			return fail(err, "there is no run in '%s': a run's folder holds a plan.json", dir);
+		STRV_EACH(run, &found) {
+			AUTO_STR char *absolute = path_absolute(run);
+			size_t known = seen.list.count;
+
+			if (names_add(&seen, absolute) == known)
+				strv_add(runs, run);
+		}
+	}
+	return true;
+}
+
+struct report *report_load(const struct strv *dirs, struct error *err)
+{
+	AUTO(pool_free) struct pool pool = { .report = mem_new(1, sizeof(struct report)) };
+	AUTO_STRV struct strv runs = { 0 };
+	AUTO_ERROR struct error problem = { 0 };
+
+	if (!find_runs(dirs, &runs, err))
+		return NULL;
+	STRV_EACH(run, &runs) {
+		error_clear(&problem);
+		if (!load_run(&pool, run, &problem))
+			strv_format(&pool.report->gaps, "A run is left out: %s.", problem.message);
+	}
+	if (!pool.report->runs.count) {
+		fail(err, "%s", problem.message ? problem.message : "no folder was named");
+		return NULL;
+	}
+	name_missing_shards(&pool);
+	if (pool.has_copies)
+		drop_superseded(&pool);
+
+	struct report *report = pool.report;
+
+	pool.report = NULL;
+	report_sum_up(report);
+	return report;
+}

@@ -1,0 +1,159 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/report/render.h"
+#include "pilab/report/wording.h"
+
+#define TERMINAL_TASKS 60
+#define MARKDOWN_TASKS 250
+#define ROUNDING 1e-9
+
+void report_free(struct report *report)
+{
+	if (!report)
+		return;
+	for (size_t i = 0; i < report->trial_count; i++)
+		free(report->trials[i].dir);
+	for (size_t i = 0; i < report->arm_count; i++) {
+		free(report->arms[i].name);
+		free(report->arms[i].label);
+		free(report->arms[i].cells);
+		free(report->arms[i].tallies);
+	}
+	names_free(&report->titles);
+	names_free(&report->tasks);
+	names_free(&report->models);
+	names_free(&report->conditions);
+	names_free(&report->texts);
+	names_free(&report->scripts);
+	strv_free(&report->runs);
+	strv_free(&report->warnings);
+	strv_free(&report->gaps);
+	free(report->created);
+	free(report->trials);
+	free(report->arms);
+	free(report->comparisons);
+	free(report->failures);
+	free(report);
+}
+
+void drop_report(struct report **report)
+{
+	report_free(*report);
+	*report = NULL;
+}
+
+bool report_set_baseline(struct report *report, const char *name, struct error *err)
+{
+	AUTO_STRV struct strv known = { 0 };
+
+	for (size_t i = 0; i < report->arm_count; i++) {
+		const struct arm *arm = &report->arms[i];
+
+		strv_format(&known, "%s/%s", arm->model, arm->condition);
+		if (str_in(name, WORDS(known.items[i], arm->name, arm->model, arm->condition))) {
+			report->baseline = i;
+			report_compare_arms(report);
+			return true;
+		}
+	}
+
+	AUTO_STR char *list = strv_summary(&known, 12);
+
+	return fail(err, "no arm is called '%s'; there are %s", name, list);
+}
+
+bool report_complete(const struct report *report)
+{
+	return !report->gaps.count && counts_decided(&report->counts) == report->trial_count;
+}
+
+const struct strv *report_warnings(const struct report *report)
+{
+	return &report->warnings;
+}
+
+bool report_holds_rate(const struct report *report, double rate, struct strv *below)
+{
+	size_t before = below->count;
+
+	for (size_t i = 0; i < report->arm_count; i++) {
+		const struct arm *arm = &report->arms[i];
+
+		if (isnan(arm->rate.value) && rate > 0)
+			strv_format(below, "%s has no PASS or FAIL to hold against %g%%.", arm->label, rate * 100);
+		else if (arm->rate.value < rate - ROUNDING)
+			strv_format(below, "%s has a pass rate of %.4g%%, under %g%%.", arm->label,
+			            arm->rate.value * 100, rate * 100);
+	}
+	return below->count == before;
+}
+
+void report_render(const struct report *report, const char *format, bool colour, FILE *out)
+{
+	static const struct {
+		const char *name;
+		void (*render)(const struct report *report, FILE *out);
+	} streamed[] = {
+		{ "json", render_json },
+		{ "csv", render_csv },
+		{ "junit", render_junit },
+		{ "html", render_html },
+	};
+	AUTO_SHEET struct sheet sheet = { 0 };
+
+	for (size_t i = 0; i < COUNT(streamed); i++) {
+		if (str_equal(format, streamed[i].name)) {
+			streamed[i].render(report, out);
+			return;
+		}
+	}
+	if (str_equal(format, "md")) {
+		overview_build(report, MARKDOWN_TASKS, &sheet);
+		sheet_write_markdown(&sheet, out);
+	} else {
+		overview_build(report, TERMINAL_TASKS, &sheet);
+		sheet_write_terminal(&sheet, colour, out);
+	}
+}
+
+/* Leaves the cause of a failure in errno. */
+static bool write_to(const struct report *report, const char *format, const char *path, bool is_draft)
+{
+	FILE *out = fopen(path, is_draft ? "wxe" : "we");
+
+	if (!out)
+		return false;
+	report_render(report, format, false, out);
+
+	bool written = fflush(out) == 0 && !ferror(out) && (!is_draft || fsync(fileno(out)) == 0);
+	int cause = errno;
+
+	if (fclose(out) != 0)
+		return false;
+	errno = cause;
+	return written;
+}
+
+bool report_save(const struct report *report, const char *format, const char *path, struct error *err)
+{
+	struct stat status;
+
+	/* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
+	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return write_to(report, format, path, false) || fail_os(err, errno, "write", path);
+
+	AUTO_STR char *target = path_absolute(path);
+	AUTO_STR char *unique = str_random(8);
+	AUTO_STR char *draft = str_format("%s.%s.tmp", target, unique);
+
+	if (write_to(report, format, draft, true) && rename(draft, target) == 0)
+		return true;
+	fail_os(err, errno, "save", path);
+	unlink(draft);
+	return false;
+}

@@ -1,0 +1,169 @@
+/* A sheet in 80 columns. Nothing is cut: text wraps, and columns that do not fit go on in a table below. */
+
+#include "pilab/report/terminal.h"
+
+#define GAP ((size_t)2)
+#define NARROWEST_TEXT ((size_t)30)
+#define WIDEST_FIGURE ((size_t)40)
+
+struct column {
+	size_t index, width;
+	size_t most; /* the width at which nothing wraps */
+	bool is_figure;
+	struct strv lines; /* of the row being written */
+};
+
+struct screen {
+	FILE *out;
+	bool colour;
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+/* A title may wrap between its words. */
+static size_t longest_word(const char *text)
+{
+	AUTO_STRV struct strv words = { 0 };
+	size_t longest = 1;
+
+	strv_split(&words, text, " ");
+	STRV_EACH(word, &words)
+		longest = larger(longest, terminal_width(word));
+	return longest;
+}
+
+static struct column measure(const struct block *table, size_t index)
+{
+	const struct entry *title = &table->entries[index];
+	size_t body = longest_word(title->text);
+
+	for (size_t at = index + table->columns; at < table->count; at += table->columns)
+		body = larger(body, terminal_width(table->entries[at].text));
+
+	size_t least = smaller(body, title->is_figure ? WIDEST_FIGURE : NARROWEST_TEXT);
+
+	return (struct column){
+		.index = index,
+		.width = least,
+		.most = larger(body, terminal_width(title->text)),
+		.is_figure = title->is_figure,
+	};
+}
+
+/* Text gets the spare room before the titles of figures do. */
+static void widen(struct column *columns, size_t count, size_t spare)
+{
+	for (int figures = 0; figures < 2; figures++) {
+		for (size_t i = 0; i < count; i++) {
+			size_t wanted = columns[i].most - columns[i].width;
+
+			if (columns[i].is_figure != figures || (figures && wanted > spare))
+				continue;
+			columns[i].width += smaller(wanted, spare);
+			spare -= smaller(wanted, spare);
+		}
+	}
+}
+
+static void write_line(const struct screen *screen, const struct entry *row, const struct column *columns, size_t count,
+                       size_t line)
+{
+	size_t owed = 0; /* spaces are held back, so that no line ends in one */
+
+	for (const struct column *column = columns; column < columns + count; column++) {
+		const char *text = line < column->lines.count ? column->lines.items[line] : "";
+		size_t padding = column->width - smaller(column->width, terminal_width(text));
+
+		if (*text) {
+			fprintf(screen->out, "%*s", (int)(owed + (column->is_figure ? padding : 0)), "");
+			terminal_write(screen->out, screen->colour, row[column->index].tone, text);
+			owed = GAP + (column->is_figure ? 0 : padding);
+		} else {
+			owed += GAP + padding;
+		}
+	}
+	fputc('\n', screen->out);
+}
+
+static void write_row(const struct screen *screen, const struct entry *row, struct column *columns, size_t count)
+{
+	size_t height = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		terminal_wrap(row[columns[i].index].text, columns[i].width, &columns[i].lines);
+		height = larger(height, columns[i].lines.count);
+	}
+	for (size_t line = 0; line < height; line++)
+		write_line(screen, row, columns, count, line);
+	for (size_t i = 0; i < count; i++)
+		strv_free(&columns[i].lines);
+}
+
+/* Writes the first column, and as many as fit from `next` on. Returns the first that did not. */
+static size_t write_band(const struct screen *screen, const struct block *table, size_t next)
+{
+	struct column columns[SHEET_WIDTH / GAP] = { measure(table, 0) };
+	size_t count = 1, used = columns[0].width;
+
+	for (; next < table->columns; next++) {
+		struct column column = measure(table, next);
+
+		if (used + GAP + column.width > SHEET_WIDTH)
+			break;
+		used += GAP + column.width;
+		columns[count++] = column;
+	}
+	widen(columns, count, SHEET_WIDTH - used);
+	for (size_t at = 0; at < table->count; at += table->columns)
+		write_row(screen, &table->entries[at], columns, count);
+	return next;
+}
+
+static void write_table(const struct screen *screen, const struct block *table)
+{
+	for (size_t next = 1; (next = write_band(screen, table, next)) < table->columns;)
+		fputc('\n', screen->out);
+}
+
+static void write_paragraph(const struct screen *screen, const struct entry *entry)
+{
+	AUTO_STRV struct strv lines = { 0 };
+
+	terminal_wrap(entry->text, SHEET_WIDTH, &lines);
+	STRV_EACH(line, &lines) {
+		terminal_write(screen->out, screen->colour, entry->tone, line);
+		fputc('\n', screen->out);
+	}
+}
+
+/* What follows a heading stays with it, as a quiet note stays with what it explains. */
+static bool stands_apart(const struct block *block, const struct block *before)
+{
+	if (block->kind == BLOCK_PARAGRAPH && block->entries->tone == TONE_QUIET)
+		return false;
+	return before->kind != BLOCK_HEADING;
+}
+
+void sheet_write_terminal(const struct sheet *sheet, bool colour, FILE *out)
+{
+	const struct screen screen = { out, colour };
+
+	for (size_t i = 0; i < sheet->count; i++) {
+		const struct block *block = &sheet->blocks[i];
+
+		if (i && stands_apart(block, block - 1))
+			fputc('\n', out);
+		if (block->kind == BLOCK_TABLE)
+			write_table(&screen, block);
+		else
+			write_paragraph(&screen, block->entries);
+	}
+}

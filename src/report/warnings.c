@@ -1,0 +1,171 @@
+/* What could mislead a reader who sees only the figures. */
+
+#include <stdlib.h>
+
+#include "pilab/base/str.h"
+#include "pilab/report/wording.h"
+
+#define MANY_ERRORS 0.1
+#define UNEVEN_ERRORS 0.1
+#define SHOWN 3
+
+static void warn_of_gaps(const struct report *report, struct strv *warnings)
+{
+	AUTO_STR char *undecided = say_undecided(&report->counts);
+	size_t planned = counts_all(&report->counts);
+
+	if (*undecided)
+		strv_format(warnings, "Incomplete: %s of %zu planned trial%s. The rates leave them out.", undecided,
+		            planned, str_plural(planned));
+	strv_add_all(warnings, strv_words(&report->gaps));
+}
+
+static double error_share(const struct counts *counts)
+{
+	size_t finished = counts_all(counts) - counts->not_run;
+
+	return finished ? (double)counts->errors / (double)finished : NAN;
+}
+
+static void warn_of_errors(const struct report *report, struct strv *warnings)
+{
+	const struct arm *most = NULL, *least = NULL;
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		double share = error_share(&arm->counts);
+
+		if (isnan(share))
+			continue;
+		if (!most || share > error_share(&most->counts))
+			most = arm;
+		if (!least || share < error_share(&least->counts))
+			least = arm;
+	}
+	if (!most || !least || !counts_decided(&report->counts))
+		return;
+
+	AUTO_STR char *overall = say_percent(error_share(&report->counts));
+	AUTO_STR char *highest = say_percent(error_share(&most->counts));
+	AUTO_STR char *lowest = say_percent(error_share(&least->counts));
+
+	if (error_share(&report->counts) >= MANY_ERRORS)
+		strv_format(
+		        warnings,
+		        "Errors are many: %s of the trials. If they hit the long or hard ones, the rates are too high.",
+		        overall);
+	if (error_share(&most->counts) - error_share(&least->counts) >= UNEVEN_ERRORS)
+		strv_format(
+		        warnings,
+		        "Errors are uneven: %s of the trials of %s, %s of those of %s. That can bias the comparison.",
+		        highest, most->name, lowest, least->name);
+}
+
+static void warn_of_uneven_tasks(const struct report *report, struct strv *warnings)
+{
+	AUTO_STRV struct strv short_arms = { 0 };
+	AUTO_NAMES struct names decided = { 0 };
+
+	for (size_t i = 0; i < report->trial_count; i++)
+		if (report->trials[i].verdict == VERDICT_PASS || report->trials[i].verdict == VERDICT_FAIL)
+			names_add(&decided, report_task(report, report->trials[i].task));
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++)
+		if (arm->tally_count && arm->tally_count < decided.list.count)
+			strv_format(&short_arms, "%s has %zu", arm->name, arm->tally_count);
+
+	AUTO_STR char *list = strv_summary(&short_arms, SHOWN);
+
+	if (short_arms.count)
+		strv_format(
+		        warnings,
+		        "The rates are not all about the same tasks: of %zu with verdicts, %s. Each comparison uses only the tasks that both arms have.",
+		        decided.list.count, list);
+}
+
+/* Trials that should have been made alike, and where they were not. */
+struct mixture {
+	const struct trial *one, *other;
+	struct names where;
+};
+
+static void mixture_free(struct mixture *mixture)
+{
+	names_free(&mixture->where);
+}
+
+/* Whether `trial` differs from the first of its group that knows this part of its origin. */
+static bool differs(struct mixture *mixture, const struct trial **first, const struct trial *trial,
+                    enum origin_part part)
+{
+	if (!trial->origin[part])
+		return false;
+	if (!*first)
+		*first = trial;
+	if ((*first)->origin[part] == trial->origin[part])
+		return false;
+	if (!mixture->one) {
+		mixture->one = *first;
+		mixture->other = trial;
+	}
+	return true;
+}
+
+static void warn_of_mixture(const struct mixture *mixture, const char *what, struct strv *warnings)
+{
+	AUTO_STR char *list = strv_summary(&mixture->where.list, SHOWN);
+
+	if (mixture->one)
+		strv_format(
+		        warnings,
+		        "Mixed under one name: %s %s. These figures pool trials that differ, such as '%s' and '%s'.",
+		        what, list, mixture->one->dir, mixture->other->dir);
+}
+
+static void warn_of_mixed_tasks(const struct report *report, struct strv *warnings)
+{
+	AUTO(mixture_free) struct mixture mixture = { 0 };
+	const struct trial **firsts = mem_new(report->tasks.list.count, sizeof(struct trial *));
+
+	for (const struct trial *trial = report->trials; trial < report->trials + report->trial_count; trial++)
+		if (differs(&mixture, &firsts[trial->task], trial, ORIGIN_TASK))
+			names_add(&mixture.where, report_task(report, trial->task));
+	warn_of_mixture(&mixture, "different versions of the task", warnings);
+	free(firsts);
+}
+
+/* A task may bring its own image and limits, so only the trials of one cell must agree on these. */
+static void warn_of_mixed_cells(const struct report *report, enum origin_part part, const char *what,
+                                struct strv *warnings)
+{
+	AUTO(mixture_free) struct mixture mixture = { 0 };
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		const struct trial *first = NULL;
+
+		for (const struct trial *trial = arm->trials; trial < arm->trials + arm->trial_count; trial++) {
+			if (first && first->task != trial->task)
+				first = NULL;
+			if (differs(&mixture, &first, trial, part))
+				names_add(&mixture.where, arm->name);
+		}
+	}
+	warn_of_mixture(&mixture, what, warnings);
+}
+
+void report_add_warnings(struct report *report)
+{
+	AUTO_STRV struct strv from_trials = report->warnings;
+	struct strv *warnings = &report->warnings;
+
+	*warnings = (struct strv){ 0 };
+	warn_of_gaps(report, warnings);
+	if (!report->trial_count) {
+		strv_add(warnings, "No trial was planned.");
+		return;
+	}
+	warn_of_mixed_tasks(report, warnings);
+	warn_of_mixed_cells(report, ORIGIN_SETTINGS, "different settings for", warnings);
+	warn_of_mixed_cells(report, ORIGIN_IMAGE, "different images for", warnings);
+	warn_of_errors(report, warnings);
+	warn_of_uneven_tasks(report, warnings);
+	strv_add_all(warnings, strv_words(&from_trials));
+}

@@ -1,0 +1,207 @@
+#include "pilab/report/wording.h"
+
+#include "pilab/base/str.h"
+
+#define UNKNOWN "?"
+
+char *say_percent(double rate)
+{
+	if (isnan(rate))
+		return str_copy(UNKNOWN);
+	if (rate > 0 && rate < 0.01)
+		return str_format("%.1f%%", fmax(rate * 100, 0.1));
+	if (rate > 0.99 && rate < 1)
+		return str_format("%.1f%%", fmin(rate * 100, 99.9));
+	return str_format("%.0f%%", rate * 100);
+}
+
+char *say_rate_interval(struct estimate rate)
+{
+	AUTO_STR char *low = say_percent(rate.low);
+	AUTO_STR char *high = say_percent(rate.high);
+
+	return isnan(rate.value) ? str_copy(UNKNOWN) : str_format("%s–%s", low, high);
+}
+
+char *say_points(double difference)
+{
+	double points = difference * 100;
+
+	if (isnan(points) || points == 0)
+		return str_copy(points == 0 ? "0" : UNKNOWN);
+	/* Which side of 0 a limit lies on is the whole finding, so it is never rounded to 0. */
+	return fabs(points) < 0.95 ? str_format("%+.1f", copysign(fmax(fabs(points), 0.1), points))
+	                           : str_format("%+.0f", points);
+}
+
+char *say_difference(struct estimate difference)
+{
+	AUTO_STR char *value = say_points(difference.value);
+	AUTO_STR char *low = say_points(difference.low);
+	AUTO_STR char *high = say_points(difference.high);
+
+	return isnan(difference.low) ? take_str(&value) : str_format("%s (%s to %s)", value, low, high);
+}
+
+static int ratio_digits(double ratio)
+{
+	if (ratio < 0.1)
+		return (int)fmin(1 - floor(log10(ratio)), 6);
+	return ratio < 10 ? 2 : 0;
+}
+
+char *say_ratio(struct estimate ratio)
+{
+	if (isnan(ratio.value))
+		return str_copy("-");
+	if (isnan(ratio.low))
+		return str_format("%.*f×", ratio_digits(ratio.value), ratio.value);
+	if (ratio.high > 9999)
+		return str_format("%.*f× (any)", ratio_digits(ratio.value), ratio.value);
+	return str_format("%.*f× (%.*f–%.*f)", ratio_digits(ratio.value), ratio.value, ratio_digits(ratio.low),
+	                  ratio.low, ratio_digits(ratio.high), ratio.high);
+}
+
+char *say_usd(double usd)
+{
+	if (isnan(usd) || usd == 0)
+		return str_copy(usd == 0 ? "$0" : UNKNOWN);
+	if (usd < 0.00005)
+		return str_copy("<$0.0001");
+	return usd < 1e9 ? str_format("$%.*f", usd < 1 ? 4 : 2, usd) : str_format("$%.3g", usd);
+}
+
+char *say_seconds(double seconds)
+{
+	if (isnan(seconds))
+		return str_copy(UNKNOWN);
+	if (seconds < 59.95)
+		return str_format("%.1fs", seconds);
+	if (seconds < 3599.5)
+		return str_format("%.0fm %02.0fs", floor(round(seconds) / 60), fmod(round(seconds), 60));
+	return str_format("%.3gh", seconds / 3600);
+}
+
+char *say_amount(double count)
+{
+	const char *unit = "kMG";
+
+	if (isnan(count))
+		return str_copy(UNKNOWN);
+	if (count < 10000)
+		return str_format("%.0f", count);
+	for (count /= 1000; count >= 999.5 && unit[1]; unit++)
+		count /= 1000;
+	return str_format("%.3g%c", count, *unit);
+}
+
+char *say_total(const struct total *total, double per, bool undercounted, char *(*say)(double))
+{
+	if (per <= 0)
+		return str_copy("-");
+	if (!total->with || (total->without && total->known == 0))
+		return str_copy(UNKNOWN);
+
+	AUTO_STR char *known = say(total->known / per);
+
+	return str_format("%s%s", total->without || undercounted ? "≥" : "", known);
+}
+
+char *say_counts(const struct counts *counts)
+{
+	struct buf text = { 0 };
+
+	buf_format(&text, "%zu/%zu", counts->passes, counts_decided(counts));
+	if (counts->errors)
+		buf_format(&text, " %zuE", counts->errors);
+	if (counts->pending)
+		buf_format(&text, " %zuP", counts->pending);
+	if (counts->not_run)
+		buf_format(&text, " %zuN", counts->not_run);
+	return buf_take(&text);
+}
+
+char *say_undecided(const struct counts *counts)
+{
+	AUTO_STRV struct strv parts = { 0 };
+
+	if (counts->errors)
+		strv_format(&parts, "%zu ERROR", counts->errors);
+	if (counts->pending)
+		strv_format(&parts, "%zu PENDING", counts->pending);
+	if (counts->not_run)
+		strv_format(&parts, "%zu not run", counts->not_run);
+	return strv_join(&parts, ", ");
+}
+
+/* The estimate is rough, so it gets two digits at most. */
+static double rounded_up(double number)
+{
+	double step = pow(10, fmax(0, floor(log10(number)) - 1));
+
+	return ceil(number / step) * step;
+}
+
+static void add_what_would_settle(struct buf *text, const struct comparison *comparison)
+{
+	if (comparison->difference.low > 0 || comparison->difference.high < 0)
+		buf_add_str(text, " The interval leaves out 0, but among several comparisons that may be luck.");
+	if (comparison->more_trials) {
+		double more = rounded_up((double)comparison->more_trials);
+
+		buf_format(text, " About %.0f more trial%s%s in each arm would settle a difference of this size.", more,
+		           str_plural((size_t)more), comparison->tasks > 1 ? " of each task" : "");
+	} else {
+		buf_add_str(text, " More trials would narrow the interval.");
+	}
+}
+
+static void add_rates(struct buf *text, const struct comparison *comparison, const char *other, const char *base)
+{
+	AUTO_STR char *other_rate = say_percent(comparison->other_rate);
+	AUTO_STR char *base_rate = say_percent(comparison->base_rate);
+	AUTO_STR char *low = say_points(comparison->difference.low);
+	AUTO_STR char *high = say_points(comparison->difference.high);
+
+	if (comparison->conclusion == CONCLUSION_UNCLEAR)
+		buf_format(text, "Cannot tell yet whether %s is better or worse than %s", other, base);
+	else
+		buf_format(text, "%s is %s than %s on %s", other, conclusion_name(comparison->conclusion), base,
+		           comparison->tasks == 1 ? "this task" : "these tasks");
+	buf_format(text, ": %s against %s, a difference of %s to %s points.", other_rate, base_rate, low, high);
+	if (comparison->conclusion == CONCLUSION_UNCLEAR)
+		add_what_would_settle(text, comparison);
+}
+
+static void add_ratios(struct buf *text, const struct comparison *comparison)
+{
+	AUTO_STRV struct strv clear = { 0 };
+	double cost = comparison->cost.value, time = comparison->time.value;
+
+	if (comparison->cost.p < STATS_ALPHA)
+		strv_format(&clear, "costs %.*f× as much", ratio_digits(cost), cost);
+	if (comparison->time.p < STATS_ALPHA)
+		strv_format(&clear, "takes %.*f× as long", ratio_digits(time), time);
+
+	AUTO_STR char *both = strv_join(&clear, " and ");
+
+	if (clear.count)
+		buf_format(text, " A typical trial %s.", both);
+}
+
+char *say_comparison(const struct comparison *comparison, const char *other, const char *base)
+{
+	struct buf text = { 0 };
+
+	if (!comparison->tasks)
+		return str_format("Cannot compare %s with %s: no task has a PASS or FAIL in both.", other, base);
+	add_rates(&text, comparison, other, base);
+	add_ratios(&text, comparison);
+	if (!isnan(comparison->across_tasks.low)) {
+		AUTO_STR char *low = say_points(comparison->across_tasks.low);
+		AUTO_STR char *high = say_points(comparison->across_tasks.high);
+
+		buf_format(&text, " For other tasks like these, expect %s to %s points.", low, high);
+	}
+	return buf_take(&text);
+}

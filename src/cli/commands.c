@@ -4,12 +4,16 @@
 extern const struct command command_init;
 
 extern const struct command command_report;
+extern const struct command command_sandbox;
+extern const struct command command_sandbox_keeper;
 
 extern const struct command command_image_build;
 
 const struct command *const commands[] = {
 	&command_init,
 	&command_report,
+	&command_sandbox,
+	&command_sandbox_keeper,
 	&command_image_build,
 	NULL,
 };

@@ -70,6 +70,8 @@ export class Shell {
 	readonly container: string;
 	/** Set for the agent's commands, not for the file tools. */
 	readonly variables: Variables;
+	/** Gives the shell of a new container when this one turns out to be gone. */
+	revive: (() => Promise<Shell>) | undefined;
 
 	constructor(container: string, variables: Variables = {}) {
 		this.container = container;
@@ -78,13 +80,16 @@ export class Shell {
 
 	/** Rejects if the script could not be started or was aborted; whatever status it ends with is an outcome. */
 	async run(job: Job): Promise<Outcome> {
+		let outcome = await this.exec(job);
+		if (!outcome.stderr.includes(STARTED) && this.revive && !job.signal?.aborted) {
+			outcome = await (await this.revive()).exec(job);
+		}
 		if (job.signal?.aborted) throw new Error("Operation aborted");
-		const { status, stdout, stderr } = await this.exec(asLine(job), job);
-		if (job.signal?.aborted) throw new Error("Operation aborted");
+		const { status, stdout, stderr } = outcome;
 		const start = stderr.indexOf(STARTED);
 		if (start < 0) {
 			const reason = `${stderr}${stdout.toString()}`.trim() || `${engine()} exited with ${String(status)}`;
-			throw new Error(`Nothing was run: cannot enter the container ${this.container}: ${reason}`);
+			throw new Error(`Nothing was run: cannot enter the container: ${reason}`);
 		}
 		return { status, stdout, stderr: stderr.slice(start + STARTED.length) };
 	}
@@ -96,7 +101,9 @@ export class Shell {
 		throw new Error(stderr.trim().replace(/^sh: (\d+: )?(eval: )?/, "") || `Exit code ${String(status)}`);
 	}
 
-	private exec(line: string, job: Job): Promise<Outcome> {
+	private exec(job: Job): Promise<Outcome> {
+		if (job.signal?.aborted) throw new Error("Operation aborted");
+		const line = asLine(job);
 		// Detached, so that the terminal's signals reach Pi alone.
 		const child = spawn(engine(), ["exec", "--interactive", this.container, "sh", "-c", LOADER], { detached: true });
 		const chunks: Buffer[] = [];

@@ -53,7 +53,7 @@ static bool read_number(const char **text, double *number)
 	char *end;
 
 	for (at += *at == '+'; isdigit((unsigned char)*at) || *at == '.' || *at == '_' || *at == ','; at++) {
-		if (*at == ',' && (!plain.size || count_digits(at + 1) != 3))
+		if (*at == ',' && (!plain.size || strchr(plain.data, '.') || count_digits(at + 1) != 3))
 			return false;
 		commas += *at == ',';
 		if (*at != '_' && *at != ',')
@@ -110,7 +110,7 @@ bool quantity_seconds(const char *text, double *seconds)
 			return false;
 		*seconds += number * factor;
 	} while (*text);
-	return true;
+	return isfinite(*seconds);
 }
 
 bool quantity_bytes(const char *text, double *bytes)
@@ -120,7 +120,7 @@ bool quantity_bytes(const char *text, double *bytes)
 	if (!read_number(&text, bytes) || (*text && !read_unit(&text, size_units, &factor)))
 		return false;
 	*bytes = floor(*bytes * factor);
-	return !*text;
+	return !*text && isfinite(*bytes);
 }
 
 bool quantity_rate(const char *text, double *rate)

@@ -1,8 +1,11 @@
 BUILD ?= build
+DIST ?= $(BUILD)
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
+VERSION := $(shell sed -n 's/.*define PILAB_VERSION "\(.*\)"/\1/p' include/pilab/base/core.h)
+SHARE = $(DESTDIR)$(PREFIX)/share
 PACKAGES := libcurl libcjson libgit2 yaml-0.1 libevent expat
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 PACKAGE_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
@@ -17,7 +20,7 @@ LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
 ASSETS := $(sort $(shell find src fixtures/slugify -name node_modules -prune -o -type f ! -name '*.c' -print))
 UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
 
-.PHONY: all units test install uninstall clean packages print-cflags lint
+.PHONY: all units test install uninstall dist deb clean packages print-cflags lint
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/pilab
@@ -58,12 +61,35 @@ lint:
 print-cflags:
 	@echo $(ALL_CFLAGS)
 
+# install_generated WHAT, FOLDER, NAME
+install_generated = install -d "$(SHARE)/$(2)" && $(BUILD)/pilab generate $(1) >"$(SHARE)/$(2)/$(3)" && \
+	chmod 644 "$(SHARE)/$(2)/$(3)"
+
 install: $(BUILD)/pilab
-	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/doc/pilab/docs"
 	install -m 755 $(BUILD)/pilab "$(DESTDIR)$(PREFIX)/bin/pilab"
+	install -m 644 LICENSE $(wildcard *.md) "$(SHARE)/doc/pilab"
+	install -m 644 $(wildcard docs/*.*) "$(SHARE)/doc/pilab/docs"
+	$(call install_generated,man,man/man1,pilab.1)
+	$(call install_generated,bash,bash-completion/completions,pilab)
+	$(call install_generated,zsh,zsh/site-functions,_pilab)
+	$(call install_generated,fish,fish/vendor_completions.d,pilab.fish)
 
 uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/pilab"
+	rm -f "$(DESTDIR)$(PREFIX)/bin/pilab" "$(SHARE)/man/man1/pilab.1" "$(SHARE)/bash-completion/completions/pilab" \
+		"$(SHARE)/zsh/site-functions/_pilab" "$(SHARE)/fish/vendor_completions.d/pilab.fish"
+	rm -rf "$(SHARE)/doc/pilab"
+
+# The last commit, so that no key or stored run that lies in the checkout is shipped.
+dist:
+	@mkdir -p "$(DIST)"
+	git archive --prefix=pilab-$(VERSION)/ --output="$(DIST)/pilab-$(VERSION).tar.gz" HEAD
+
+deb: $(BUILD)/pilab
+	@mkdir -p "$(DIST)"
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	scripts/package-deb $(BUILD)/deb $(VERSION) "$(DIST)"
 
 clean:
 	rm -rf $(BUILD)

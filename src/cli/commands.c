@@ -8,6 +8,7 @@ extern const struct command command_sandbox;
 extern const struct command command_sandbox_keeper;
 
 extern const struct command command_image_build;
+extern const struct command command_generate;
 
 const struct command *const commands[] = {
 	&command_init,
@@ -15,5 +16,6 @@ const struct command *const commands[] = {
 	&command_sandbox,
 	&command_sandbox_keeper,
 	&command_image_build,
+	&command_generate,
 	NULL,
 };

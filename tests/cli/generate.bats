@@ -1,0 +1,81 @@
+#!/usr/bin/env bats
+# The man page, and each completion script in its real shell.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	export HOME=$BATS_TEST_TMPDIR/home LC_ALL=C.UTF-8
+	unset XDG_CONFIG_HOME XDG_DATA_HOME
+	mkdir -p "$HOME" "$BATS_TEST_TMPDIR/work/some folder"
+	cd "$BATS_TEST_TMPDIR/work" || return
+	touch some.yaml
+	"$PILAB" generate bash >"$HOME/pilab.bash"
+	"$PILAB" generate zsh >"$HOME/_pilab"
+	"$PILAB" generate fish >"$HOME/pilab.fish"
+}
+
+listed_commands() {
+	"$PILAB" --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?)  .*/\1/p'
+}
+
+# shellcheck disable=SC2086 # a command's name may be two words
+listed_options() {
+	"$PILAB" $1 --help | sed -nE '/^Options:/,/^$/s/^  (-., )?(--[a-z-]+).*/\2/p'
+}
+
+# completes_to TYPED PATTERN: in every shell, Tab turns the text into words that match.
+completes_to() {
+	local shell line
+
+	for shell in bash zsh fish; do
+		line=$("$BATS_TEST_DIRNAME/../support/press_tab.bash" "$shell" "$1")
+		echo "$shell: '$line'"
+		[[ $line =~ ^$2$ ]]
+	done
+}
+
+@test "the man page lints, and has every command and option" {
+	"$PILAB" generate man >pilab.1
+	mandoc -T lint -W warning pilab.1
+	page=$(mandoc -T ascii -O width=200 pilab.1 | sed 's/.\x08//g')
+	mapfile -t names < <(listed_commands)
+	((${#names[@]} > 1))
+	for name in "${names[@]}"; do
+		[[ $page == *"pilab $name"* ]]
+		for option in $(listed_options "$name"); do
+			[[ $page == *"$option"* ]]
+		done
+	done
+	[[ $page != *'pilab generate'* && $page != *@COMMANDS@* ]]
+}
+
+@test "the generated bash passes shellcheck" {
+	shellcheck "$HOME/pilab.bash"
+}
+
+@test "fish offers every option of every command" {
+	mapfile -t names < <(listed_commands)
+	((${#names[@]} > 1))
+	for name in "${names[@]}"; do
+		offered=$(fish -c "source ~/pilab.fish; complete -C 'pilab $name --'" | cut -f1 | sort -u)
+		diff <(echo "$offered") <({ listed_options "$name" && echo --help; } | sort -u)
+	done
+}
+
+@test "Tab completes a command, and the second word of one" {
+	completes_to 'pilab ini' 'init;'
+	completes_to 'pilab image b' 'image;build;'
+}
+
+@test "Tab completes an option" {
+	completes_to 'pilab image build --pi' 'image;build;--pi-version=?;'
+}
+
+@test "Tab offers only folders where a folder is wanted" {
+	completes_to 'pilab init so' 'init;some folder/?;'
+}
+
+@test "an unknown product is refused" {
+	run -2 "$PILAB" generate csh
+	[[ $output == *"expected man|bash|zsh|fish, got 'csh'"* ]]
+}

@@ -34,7 +34,7 @@ stage_package_settings() {
 	mkdir -p "$root/etc/apt/apt.conf.d" "$root/usr/local/share"
 	apt-config dump | awk '/^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) / && !/@/' \
 		>"$root/etc/apt/apt.conf.d/90host"
-	PATH=$NODE_PREFIX/bin:$PATH npm config get registry | awk '/^http/ && !/@/ { print "registry=" $0 }' \
+	PATH=$NODE_PREFIX/bin:$PATH npm config get registry --loglevel=error | awk '/^http/ && !/@/ { print "registry=" $0 }' \
 		>>"$root/usr/local/lib/node24/etc/npmrc"
 	for bundle in "${NODE_EXTRA_CA_CERTS-}" /etc/ssl/certs/ca-certificates.crt; do
 		[[ ! -f $bundle ]] || sed -n '/BEGIN CERTIFICATE/,/END CERTIFICATE/p' "$bundle"
@@ -50,13 +50,12 @@ make_local_base() (
 	trap 'rm -rf "$work"' EXIT
 	stage_node "$work/extra"
 	stage_package_settings "$work/extra"
-	touch "$work/base.tar"
+	tar --create --file "$work/extra.tar" --owner=0 --group=0 --mode=go+rX --directory "$work/extra" usr/local
 	quietly as_root mmdebstrap --variant=apt --include=libatomic1,libstdc++6 \
-		--aptopt="$work/extra/etc/apt/apt.conf.d/90host" \
+		--aptopt="$work/extra/etc/apt/apt.conf.d/90host" --customize-hook="tar-in '$work/extra.tar' /" \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-include=/usr/share/doc/*/copyright' \
 		--dpkgopt='path-exclude=/usr/share/info/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
 		--dpkgopt='path-exclude=/usr/share/man/*/*' bookworm "$work/base.tar" || die 'mmdebstrap failed'
-	tar --append --file "$work/base.tar" --owner=0 --group=0 --mode=go+rX --directory "$work/extra" ./usr/local
 	quietly docker import --change 'ENV NODE_EXTRA_CA_CERTS=/usr/local/share/host-ca.pem' \
 		--change 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' \
 		"$work/base.tar" "$LOCAL_BASE" || die 'the engine did not take the base image'

@@ -16,16 +16,20 @@ suite_command() {
 
 # Turns every way to go wrong without saying so into a line that says so.
 judge_suite() {
-	local log=$1 status=$2 prefix=$3 report
+	local log=$1 status=$2 prefix=$3 report planned ran
 
 	# cmocka sums up a group in a line that looks like a test's.
 	sed -i -E -e '/^# (not )?ok - /d' -e 's/^ *ok (.*# *(skip|todo))/not ok \1/I' "$log"
+	planned=$(awk -F '[.][.]' '/^1\.\.[0-9]+$/ { sum += $2 } END { print sum + 0 }' "$log")
+	ran=$(grep -acE '^(not )?ok' "$log" || true)
 	if ((status == 124)); then
 		echo "not ok - no end after $SUITE_TIMEOUT s"
 	elif ((status != 0)) && ! grep -q '^not ok' "$log"; then
 		echo "not ok - exit status $status"
-	elif ! grep -qE '^(not )?ok' "$log"; then
+	elif ((ran == 0)); then
 		echo 'not ok - no test ran'
+	elif ((ran < planned)); then
+		echo "not ok - only $ran of $planned tests ran"
 	fi
 	for report in "$prefix".*; do
 		[[ -e $report ]] || continue

@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# Each linter is shown a fault of its kind, in a copy of the repository's settings.
+
+bats_require_minimum_version 1.5.0
+
+setup() {
+	local root=$BATS_TEST_DIRNAME/../..
+
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir -p docs tests src/{base,store,cli,report,agent}
+	cp -R "$root"/{scripts,include,Makefile,.clang-format,.clang-tidy,.shellcheckrc} .
+	cp "$root/docs/architecture.md" docs/
+	cp "$root"/tests/{*.json,eslint.config.mjs} tests/
+	ln -s "$root/tests/node_modules" tests/
+}
+
+# lint_says FILE TEXT MESSAGE...
+lint_says() {
+	local file=$1 message
+
+	printf '%b\n' "$2" >"$file"
+	shift 2
+	run -1 scripts/lint "$file"
+	for message; do
+		[[ $output == *"$message"* ]]
+	done
+}
+
+@test "a folder may use what its row leads to, and nothing else" {
+	printf '#include "pilab/base/str.h"\n#include "pilab/store/result.h"\n' >src/report/a.c
+	scripts/check-folders src/report/a.c
+	printf '#include "pilab/report/table.h"\n#include <curl/curl.h>\n' >src/store/a.c
+	run -1 scripts/check-folders src/store/a.c
+	[[ ${lines[0]} == 'src/store/a.c:1: store may not use report'* ]]
+	[[ ${lines[1]} == 'src/store/a.c:2: store may not use libcurl'* ]]
+}
+
+@test "only cli prints" {
+	echo 'fprintf(stderr, "x");' | tee src/cli/a.c >src/store/a.c
+	run -1 scripts/check-folders src/cli/a.c src/store/a.c
+	[[ $output == 'src/store/a.c:1: only cli prints or exits' ]]
+}
+
+@test "the table may have no cycle, and no folder may be missing from it" {
+	mkdir src/extra
+	echo >src/extra/a.c
+	sed -i 's/| libc |$/| store |/' docs/architecture.md
+	run -1 scripts/check-folders src/extra/a.c
+	[[ $output == *'lets base depend on itself'* && $output == *'no row for extra'* ]]
+}
+
+@test "faults in C are found" {
+	lint_says src/base/a.c 'int first(long n) { int *none = 0; return n ? n : *none; }' \
+		'not ok - clang-format' 'not ok - gcc' $'not ok - clang\n' 'core.NullDereference' 'not ok - clang-tidy'
+}
+
+@test "a shell script is known by its first line" {
+	lint_says src/agent/guest '#!/bin/sh\ncd /work' 'not ok - shellcheck'
+}
+
+@test "faults in JavaScript are found, for Node and for the browser" {
+	lint_says src/agent/a.cjs 'module.exports = (text) => text == document.title;' eqeqeq no-undef TS7006 'not ok - tsc'
+	lint_says src/report/a.js 'document.title = process.title;' 'not ok - eslint' 'not ok - tsc'
+}
+
+@test "a workflow is known by its content" {
+	lint_says docs/a.yml 'on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    step: []' 'not ok - actionlint'
+}

@@ -71,6 +71,15 @@ completes_to() {
 	completes_to 'pilab image build --pi' 'image;build;--pi-version=?;'
 }
 
+@test "Tab completes an option's choices, with or without an equals sign" {
+	completes_to 'pilab report --format ju' 'report;--format;junit;'
+	completes_to 'pilab report x --format=ju' 'report;x;--format=junit;'
+}
+
+@test "Tab completes a file after a short option" {
+	completes_to 'pilab report -o some.' 'report;-o;some.yaml;'
+}
+
 @test "Tab offers only folders where a folder is wanted" {
 	completes_to 'pilab init so' 'init;some folder/?;'
 }

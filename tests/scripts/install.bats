@@ -65,7 +65,7 @@ works_outside_the_checkout() {
 
 @test "a clone of a git URL makes a source archive, which installs and works once both are gone" {
 	git clone --quiet "file://$root" clone
-	echo KEY=secret >clone/configs/.env
+	echo KEY=secret >clone/.env
 	make -s -C clone dist DIST="$place"
 	diff <(tar -tzf pilab-*.tar.gz | cut -d/ -f2- | grep '[^/]$' | sort) <(git -C clone ls-files | sort)
 	tar -xzf pilab-*.tar.gz

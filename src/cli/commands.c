@@ -11,6 +11,7 @@ extern const struct command command_image_build;
 extern const struct command command_generate;
 
 const struct command *const commands[] = {
+	/* In the order of the help. */
 	&command_init,
 	&command_report,
 	&command_sandbox,

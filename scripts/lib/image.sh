@@ -50,7 +50,9 @@ make_local_base() (
 	trap 'rm -rf "$work"' EXIT
 	stage_node "$work/extra"
 	stage_package_settings "$work/extra"
-	tar --create --file "$work/extra.tar" --owner=0 --group=0 --mode=go+rX --directory "$work/extra" usr/local
+	# conda's Node looks for OpenSSL's settings where it was installed, and dies if that way is barred, as /root is.
+	mkdir "$work/extra/root"
+	tar --create --file "$work/extra.tar" --owner=0 --group=0 --mode=go+rX --directory "$work/extra" usr/local root
 	quietly as_root mmdebstrap --variant=apt --include=libatomic1,libstdc++6 \
 		--aptopt="$work/extra/etc/apt/apt.conf.d/90host" --customize-hook="tar-in '$work/extra.tar' /" \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-include=/usr/share/doc/*/copyright' \

@@ -1,7 +1,12 @@
 # shellcheck shell=bash
-# Tools that Debian 12 lacks. They go in the user's cache, outside the system and the checkout.
+# Tools that Debian 12 lacks. They go in a cache, outside the checkout.
 
-TOOLS=${PILAB_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/pilab-tools}
+# Root's is not in its home, which the tests that turn into an ordinary user could not enter.
+if ((EUID == 0)); then
+	TOOLS=${PILAB_TOOLS:-/var/cache/pilab-tools}
+else
+	TOOLS=${PILAB_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/pilab-tools}
+fi
 NODE_VERSION=24.16.0
 ACTIONLINT_VERSION=1.7.12
 

@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,cts,mts}"] })),
   { ignores: browser, languageOptions: { globals: globals.node } },
-  { files: browser, languageOptions: { globals: globals.browser, sourceType: "script" } },
+  { files: browser, languageOptions: { globals: globals.browser, sourceType: "module" } },
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {

@@ -4,6 +4,8 @@
 extern const struct command command_init;
 
 extern const struct command command_report;
+extern const struct command command_compare;
+extern const struct command command_show;
 extern const struct command command_sandbox;
 extern const struct command command_sandbox_keeper;
 
@@ -14,6 +16,8 @@ const struct command *const commands[] = {
 	/* In the order of the help. */
 	&command_init,
 	&command_report,
+	&command_compare,
+	&command_show,
 	&command_sandbox,
 	&command_sandbox_keeper,
 	&command_image_build,

@@ -83,9 +83,9 @@ static void add_costs(const struct report *report, struct sheet *sheet)
 		if (shown[i])
 			sheet_figure_column(sheet, "%s", token_titles[i]);
 	if (judged)
-		sheet_figure_column(sheet, "Judge's cost");
+		sheet_figure_column(sheet, "Judge cost");
 	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
-		sheet_entry(sheet, TONE_PLAIN, "%s", arm->label);
+		sheet_entry(sheet, TONE_PLAIN, "%s", arm->name);
 		sheet_entry_owned(sheet, TONE_PLAIN, say_total(&arm->cost, 1, arm->undercounted, say_usd));
 		sheet_entry_owned(sheet, TONE_PLAIN,
 		                  say_total(&arm->cost, (double)arm->counts.passes, arm->undercounted, say_usd));
@@ -103,15 +103,6 @@ static void add_costs(const struct report *report, struct sheet *sheet)
 
 static void add_notes(const struct report *report, struct sheet *sheet)
 {
-	AUTO_STRV struct strv notes = { 0 };
-
-	overview_notes(report, &notes);
-	STRV_EACH(note, &notes)
-		sheet_paragraph(sheet, TONE_QUIET, "%s", note);
-}
-
-void overview_notes(const struct report *report, struct strv *notes)
-{
 	size_t by_judge = 0, by_person = 0, touched = 0;
 	bool scripted = false, lower_bounds = false;
 
@@ -123,21 +114,30 @@ void overview_notes(const struct report *report, struct strv *notes)
 		lower_bounds |= arm->undercounted || (arm->cost.without && arm->cost.known > 0);
 	}
 	if (report->tasks.list.count > 1)
-		strv_add(notes, "Rates are about these tasks, and every task weighs the same.");
+		sheet_paragraph(sheet, TONE_QUIET, "Rates are about these tasks, and every task weighs the same.");
 	else
-		strv_add(notes, "Rates are about this one task.");
+		sheet_paragraph(sheet, TONE_QUIET, "Rates are about this one task.");
 	if (scripted)
-		strv_add(notes, "A scripted model plays fixed steps: it says nothing about any real model.");
+		sheet_paragraph(sheet, TONE_QUIET,
+		                "A scripted model plays fixed steps: it says nothing about any real model.");
 	if (by_judge)
-		strv_format(notes, "%zu verdict%s model-judged; the judge's cost is kept apart.", by_judge,
-		            by_judge == 1 ? " is" : "s are");
+		sheet_paragraph(sheet, TONE_QUIET, "%zu verdict%s model-judged; the judge's cost is kept apart.",
+		                by_judge, by_judge == 1 ? " is" : "s are");
 	if (by_person)
-		strv_format(notes, "A person decided %zu verdict%s.", by_person, str_plural(by_person));
+		sheet_paragraph(sheet, TONE_QUIET, "A person decided %zu verdict%s.", by_person, str_plural(by_person));
 	if (touched)
-		strv_format(notes, "%zu trial%s changed protected files; those changes were not verified.", touched,
-		            str_plural(touched));
+		sheet_paragraph(sheet, TONE_QUIET,
+		                "%zu trial%s changed protected files; those changes were not verified.", touched,
+		                str_plural(touched));
 	if (lower_bounds)
-		strv_add(notes, "≥ marks a lower bound: the usage of some requests is not known.");
+		sheet_paragraph(sheet, TONE_QUIET, "≥ marks a lower bound: the usage of some requests is not known.");
+}
+
+void overview_figures(const struct report *report, struct sheet *sheet)
+{
+	add_rates(report, sheet);
+	add_costs(report, sheet);
+	add_notes(report, sheet);
 }
 
 struct grid_row {
@@ -293,9 +293,7 @@ void overview_build(const struct report *report, size_t most_tasks, struct sheet
 {
 	add_title(report, sheet);
 	if (report->arm_count) {
-		add_rates(report, sheet);
-		add_costs(report, sheet);
-		add_notes(report, sheet);
+		overview_figures(report, sheet);
 		add_grid(report, most_tasks, sheet);
 	}
 	if (report->failure_count)

@@ -1,12 +1,9 @@
 /* The JSON report. docs/report.schema.json is its contract. */
 
-#include <string.h>
-
 #include "pilab/base/str.h"
+#include "pilab/report/escape.h"
 #include "pilab/report/render.h"
 #include "pilab/report/wording.h"
-
-#define REPORT_FORMAT 1
 
 static void set_interval(cJSON *object, const char *name, struct estimate estimate)
 {
@@ -25,7 +22,7 @@ static void set_estimate(cJSON *object, const char *name, struct estimate estima
 	json_set_num(object, p, estimate.p);
 }
 
-static void set_arm_name(cJSON *object, const struct arm *arm)
+void arm_name_to_json(cJSON *object, const struct arm *arm)
 {
 	json_set_str(object, "model", arm->model);
 	json_set_str(object, "condition", arm->condition);
@@ -73,7 +70,7 @@ static cJSON *arm_to_json(const struct arm *arm)
 {
 	cJSON *json = cJSON_CreateObject();
 
-	set_arm_name(json, arm);
+	arm_name_to_json(json, arm);
 	json_set_bool(json, "scripted", arm->scripted);
 	counts_to_json(json, &arm->counts);
 	json_set_size(json, "model_judged", arm->by_judge);
@@ -90,8 +87,8 @@ cJSON *comparison_to_json(const struct comparison *comparison, const char *other
 	AUTO_STR char *finding = say_comparison(comparison, other, base);
 	cJSON *json = cJSON_CreateObject();
 
-	set_arm_name(json_set_object(json, "base"), comparison->base);
-	set_arm_name(json_set_object(json, "other"), comparison->other);
+	arm_name_to_json(json_set_object(json, "base"), comparison->base);
+	arm_name_to_json(json_set_object(json, "other"), comparison->other);
 	json_set_size(json, "tasks", comparison->tasks);
 	json_set_num(json, "base_rate", comparison->base_rate);
 	json_set_num(json, "other_rate", comparison->other_rate);
@@ -127,24 +124,6 @@ cJSON *summary_to_json(const struct report *report)
 		json_push(comparisons, comparison_to_json(comparison, comparison->other->name, comparison->base->name));
 	}
 	return json;
-}
-
-/* JSON allows DEL and the C1 controls as they are, but a terminal may obey them. */
-void write_json(const cJSON *json, bool in_html, FILE *out)
-{
-	AUTO_STR char *text = json_print(json);
-
-	for (const char *at = text; *at; at++) {
-		size_t plain = strcspn(at, in_html ? "\x7F\xC2<" : "\x7F\xC2");
-
-		fwrite(at, 1, plain, out);
-		at += plain;
-		if (!*at)
-			break;
-		if (*at == '\xC2')
-			at++;
-		fprintf(out, "\\u%04x", (unsigned char)*at);
-	}
 }
 
 /* An item a line, so that a stored report gives a readable diff. */

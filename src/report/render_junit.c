@@ -1,29 +1,9 @@
 /* JUnit XML: a suite for each arm and a case for each planned trial. */
 
-#include <string.h>
-
 #include "pilab/base/str.h"
-#include "pilab/base/utf8.h"
+#include "pilab/report/escape.h"
 #include "pilab/report/render.h"
 #include "pilab/report/wording.h"
-
-void write_markup_text(const char *raw, FILE *out)
-{
-	AUTO_BUF struct buf text = { 0 };
-
-	utf8_add_printable(&text, raw, strlen(raw));
-	for (const char *at = buf_str(&text); *at; at++) {
-		/* XML has no way to write U+FFFE and U+FFFF. */
-		if (*at == '\xEF' && at[1] == '\xBF' && (at[2] == '\xBE' || at[2] == '\xBF')) {
-			fputs("&#65533;", out);
-			at += 2;
-		} else if (*at == '<' || *at == '>' || *at == '&' || *at == '"') {
-			fprintf(out, "&#%d;", *at);
-		} else {
-			fputc(*at, out);
-		}
-	}
-}
 
 static void write_attribute(const char *name, const char *value, FILE *out)
 {

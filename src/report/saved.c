@@ -4,7 +4,6 @@
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/report/model.h"
-#include "pilab/store/folder.h"
 
 #define LARGEST_REPORT (512 * MIB)
 
@@ -18,7 +17,7 @@ static bool take_trials(struct report *report, const cJSON *json, const char *pa
 {
 	if (!json_size(json, "format") || !cJSON_IsArray(json_get(json, "trials")))
 		return fail(err, "'%s' is not a report from 'pilab report --format json'", path);
-	if (json_size(json, "format") > STORE_FORMAT)
+	if (json_size(json, "format") > REPORT_FORMAT)
 		return fail(err, "'%s' has format %zu, from a later pilab", path, json_size(json, "format"));
 	strv_add(&report->runs, path);
 	JSON_EACH(item, json_get(json, "trials")) {

@@ -1,5 +1,6 @@
 /* A sheet in 80 columns. Nothing is cut: text wraps, and columns that do not fit go on in a table below. */
 
+#include "pilab/base/str.h"
 #include "pilab/report/terminal.h"
 
 #define GAP ((size_t)2)
@@ -28,34 +29,47 @@ static size_t larger(size_t a, size_t b)
 	return a > b ? a : b;
 }
 
-/* A title may wrap between its words. */
-static size_t longest_word(const char *text)
+/* The width of the widest piece of `text`, if it is broken before each `separator`. */
+static size_t widest_piece(const char *text, const char *separator)
 {
-	AUTO_STRV struct strv words = { 0 };
-	size_t longest = 1;
+	AUTO_STRV struct strv pieces = { 0 };
+	AUTO_STR char *broken = str_format("\n%s", separator + 1);
+	AUTO_STR char *lines = str_replace(text, separator, broken);
+	size_t widest = 1;
 
-	strv_split(&words, text, " ");
-	STRV_EACH(word, &words)
-		longest = larger(longest, terminal_width(word));
-	return longest;
+	strv_split(&pieces, lines, "\n");
+	STRV_EACH(piece, &pieces)
+		widest = larger(widest, terminal_width(piece));
+	return widest;
 }
 
-static struct column measure(const struct block *table, size_t index)
+/* A title may wrap between its words; in a `tight` table, an entry may before a bracket. */
+static struct column measure(const struct block *table, size_t index, bool tight)
 {
 	const struct entry *title = &table->entries[index];
-	size_t body = longest_word(title->text);
+	size_t least = widest_piece(title->text, " "), most = terminal_width(title->text);
 
-	for (size_t at = index + table->columns; at < table->count; at += table->columns)
-		body = larger(body, terminal_width(table->entries[at].text));
+	for (size_t at = index + table->columns; at < table->count; at += table->columns) {
+		const char *text = table->entries[at].text;
 
-	size_t least = smaller(body, title->is_figure ? WIDEST_FIGURE : NARROWEST_TEXT);
-
+		least = larger(least, tight ? widest_piece(text, " (") : terminal_width(text));
+		most = larger(most, terminal_width(text));
+	}
 	return (struct column){
 		.index = index,
-		.width = least,
-		.most = larger(body, terminal_width(title->text)),
+		.width = smaller(least, title->is_figure ? WIDEST_FIGURE : NARROWEST_TEXT),
+		.most = larger(least, most),
 		.is_figure = title->is_figure,
 	};
+}
+
+static bool fits(const struct block *table, bool tight)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < table->columns; i++)
+		width += measure(table, i, tight).width + GAP;
+	return width <= SHEET_WIDTH + GAP;
 }
 
 /* Text gets the spare room before the titles of figures do. */
@@ -108,13 +122,13 @@ static void write_row(const struct screen *screen, const struct entry *row, stru
 }
 
 /* Writes the first column, and as many as fit from `next` on. Returns the first that did not. */
-static size_t write_band(const struct screen *screen, const struct block *table, size_t next)
+static size_t write_band(const struct screen *screen, const struct block *table, size_t next, bool tight)
 {
-	struct column columns[SHEET_WIDTH / GAP] = { measure(table, 0) };
+	struct column columns[SHEET_WIDTH / GAP] = { measure(table, 0, tight) };
 	size_t count = 1, used = columns[0].width;
 
 	for (; next < table->columns; next++) {
-		struct column column = measure(table, next);
+		struct column column = measure(table, next, tight);
 
 		if (used + GAP + column.width > SHEET_WIDTH)
 			break;
@@ -129,7 +143,9 @@ static size_t write_band(const struct screen *screen, const struct block *table,
 
 static void write_table(const struct screen *screen, const struct block *table)
 {
-	for (size_t next = 1; (next = write_band(screen, table, next)) < table->columns;)
+	bool tight = !fits(table, false) && fits(table, true);
+
+	for (size_t next = 1; (next = write_band(screen, table, next, tight)) < table->columns;)
 		fputc('\n', screen->out);
 }
 

@@ -5,6 +5,8 @@
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 
+#define SHORT_REMARK 20
+
 struct range {
 	uint32_t first, last;
 };
@@ -62,6 +64,16 @@ size_t terminal_width(const char *text)
 	return width;
 }
 
+/* A short remark in brackets, such as an interval, stays in one piece. */
+static bool within_short_brackets(const char *line, const char *at)
+{
+	const char *open = at;
+
+	while (open > line && at - open < SHORT_REMARK && *open != '(' && *open != ')')
+		open--;
+	return open > line && *open == '(' && strcspn(open, ")") < SHORT_REMARK;
+}
+
 /* Where the line that starts at `text` ends: at its last space, or else wherever it is full. */
 static const char *line_end(const char *text, size_t width)
 {
@@ -70,7 +82,7 @@ static const char *line_end(const char *text, size_t width)
 	for (size_t used = 0; *at;) {
 		const char *character = at;
 
-		if (*at == ' ' && at > text)
+		if (*at == ' ' && at > text && !within_short_brackets(text, at))
 			space = at;
 		used += step(&at);
 		if (used > width && character > text)

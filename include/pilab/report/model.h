@@ -8,6 +8,7 @@
 #include "pilab/report/stats.h"
 #include "pilab/store/result.h"
 
+#define REPORT_FORMAT 1 /* of the JSON */
 #define TOKEN_KINDS 4
 #define ORIGIN_PARTS 3
 

@@ -9,18 +9,15 @@
 /* The tables that the terminal and Markdown show. The grid is cut to `most_tasks` rows. */
 void overview_build(const struct report *report, size_t most_tasks, struct sheet *sheet);
 char *overview_title(const struct report *report);
-/* Appends the sentences that say how to read the figures. */
-void overview_notes(const struct report *report, struct strv *notes);
+/* Only the tables of rates and costs, with the notes on how to read them. */
+void overview_figures(const struct report *report, struct sheet *sheet);
 enum tone conclusion_tone(enum conclusion conclusion);
 
 /* The JSON report without its trials. */
 cJSON *summary_to_json(const struct report *report);
 cJSON *comparison_to_json(const struct comparison *comparison, const char *other, const char *base);
 void counts_to_json(cJSON *object, const struct counts *counts);
-/* On one line that is safe at a terminal and, with `in_html`, inside a script element. */
-void write_json(const cJSON *json, bool in_html, FILE *out);
-/* As text or an attribute's value, in XML or HTML. */
-void write_markup_text(const char *raw, FILE *out);
+void arm_name_to_json(cJSON *object, const struct arm *arm);
 
 void render_json(const struct report *report, FILE *out);
 void render_csv(const struct report *report, FILE *out);

@@ -1,7 +1,7 @@
 #ifndef PILAB_REPORT_SHEET_H
 #define PILAB_REPORT_SHEET_H
 
-/* Headings, paragraphs and tables of plain text, for the terminal or Markdown. Each writer escapes what it must. */
+/* Headings, paragraphs and tables of plain text, for any format. Each writer escapes what it must. */
 
 #include <stdio.h>
 
@@ -59,6 +59,7 @@ void sheet_free(struct sheet *sheet);
 
 /* No line is wider than SHEET_WIDTH. */
 void sheet_write_terminal(const struct sheet *sheet, bool colour, FILE *out);
+void sheet_write_html(const struct sheet *sheet, FILE *out);
 void sheet_write_markdown(const struct sheet *sheet, FILE *out);
 
 #endif

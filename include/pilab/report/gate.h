@@ -1,0 +1,59 @@
+#ifndef PILAB_REPORT_GATE_H
+#define PILAB_REPORT_GATE_H
+
+/* Whether new results have fallen below stored ones. Arms and tasks are matched by name. */
+
+#include "pilab/report/model.h"
+
+#define GATE_FORMATS "table|json|md"
+#define AUTO_GATE AUTO(gate_free)
+
+enum gate_outcome {
+	GATE_HOLDS,
+	GATE_DROPPED,
+	GATE_UNPROVEN, /* with `strict`: a drop is not ruled out */
+	GATE_INCOMPLETE,
+	GATE_NO_MATCH,
+};
+
+struct gate_arm {
+	struct comparison comparison;
+	enum gate_outcome outcome;
+};
+
+/* A task whose rate fell, by however little. */
+struct setback {
+	const struct arm *arm;
+	const struct cell *before, *after;
+};
+
+/* What one side has and the other lacks. A task is listed if any arm that both have lacks it. */
+struct unmatched {
+	const struct arm **arms;
+	size_t arm_count;
+	struct names tasks;
+};
+
+/* Set the first four members, and call gate_decide. The reports are borrowed. */
+struct gate {
+	const struct report *base, *new;
+	double max_drop;
+	bool strict;
+
+	enum gate_outcome outcome;
+	struct gate_arm *arms;
+	size_t arm_count;
+	struct setback *setbacks; /* the largest first */
+	size_t setback_count;
+	struct unmatched only_base, only_new;
+	struct strv warnings;
+};
+
+void gate_decide(struct gate *gate);
+void gate_free(struct gate *gate);
+/* The outcome in a sentence; the caller frees it. */
+char *gate_sentence(const struct gate *gate);
+/* `format` is one of GATE_FORMATS; NULL is the table. */
+void gate_render(const struct gate *gate, const char *format, bool colour, FILE *out);
+
+#endif

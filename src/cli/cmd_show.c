@@ -1,0 +1,77 @@
+#include <errno.h>
+
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/command.h"
+#include "pilab/cli/console.h"
+#include "pilab/report/escape.h"
+#include "pilab/report/story.h"
+#include "pilab/store/folder.h"
+#include "pilab/store/result.h"
+
+#define LONGEST_FILE (64 * MIB)
+
+/* The trial's result, or one that says why it has none: its conversation may be all the more worth reading. */
+static cJSON *find_result(const char *dir, const cJSON *story, struct error *err)
+{
+	AUTO_ERROR struct error problem = { 0 };
+	cJSON *result = result_read(dir, &problem);
+	bool missing = problem.errnum == ENOENT;
+
+	if (result)
+		return result;
+	if (!path_is_dir(dir)) {
+		fail(err, path_exists(dir) ? "'%s' is not a folder" : "there is no folder '%s'", dir);
+	} else if (missing && !json_first(story)) {
+		fail(err,
+		     folder_is_run(dir)
+		             ? "'%s' is a whole run: name one of its trials/TASK/MODEL/CONDITION/N, or use 'pilab report'"
+		             : "'%s' holds no trial; a trial's folder is RUN/trials/TASK/MODEL/CONDITION/N",
+		     dir);
+	} else {
+		result = cJSON_CreateObject();
+		result_set_verdict(result, VERDICT_ERROR, missing ? "unfinished" : "damaged",
+		                   missing ? "it has no result.json: it is still running, or was stopped"
+		                           : problem.message);
+	}
+	return result;
+}
+
+static int show(const struct arguments *args)
+{
+	AUTO_ERROR struct error err = { 0 };
+	const char *given = args->operands.items[0];
+	AUTO_STR char *dir = str_equal(path_base(given), "result.json") ? path_parent(given) : str_copy(given);
+	AUTO_JSON cJSON *story = story_read(dir, LONGEST_FILE);
+	AUTO_JSON cJSON *result = find_result(dir, story, &err);
+
+	if (!result)
+		return console_fail(EXIT_USAGE, &err);
+	if (str_equal(arguments_value(args, "format"), "atif")) {
+		AUTO_JSON cJSON *atif = story_to_atif(result, story);
+
+		write_json_document(atif, stdout);
+	} else {
+		story_write_text(result, story, arguments_has(args, "full"), console_colour(stdout), stdout);
+	}
+	return EXIT_OK;
+}
+
+const struct command command_show = {
+	.name = "show",
+	.operands = "TRIAL_DIR",
+	.least = 1,
+	.most = 1,
+	.summary = "Show why a trial ended as it did",
+	.details = "Prints the verdict, the conversation with each step's cost, the diff, the\n"
+	           "verifier's output and the failed tests.",
+	.examples = WORDS("pilab show runs/today/trials/slugify/local-qwen/default/3",
+	                  "pilab show TRIAL_DIR --format atif >trajectory.json"),
+	.options =
+	        (const struct option[]){
+	                { "format", "text|atif", "atif is the trajectory as JSON (default: text)", 0 },
+	                { "full", NULL, "leave nothing out of long outputs", 0 },
+	                { 0 },
+	        },
+	.run = show,
+};

@@ -1,0 +1,165 @@
+#include "pilab/report/gate.h"
+
+#include <stdlib.h>
+
+#include "pilab/base/str.h"
+
+#define ROUNDING 1e-9
+
+static const struct arm *find_arm(const struct report *report, const struct arm *like)
+{
+	for (const struct arm *arm = report->arms; arm && arm < report->arms + report->arm_count; arm++)
+		if (str_equal(arm->model, like->model) && str_equal(arm->condition, like->condition))
+			return arm;
+	return NULL;
+}
+
+static void list_unmatched(const struct report *side, const struct report *opposite, struct unmatched *only)
+{
+	only->arms = mem_new(side->arm_count, sizeof(struct arm *));
+	for (size_t i = 0; i < side->arm_count; i++) {
+		const struct arm *arm = &side->arms[i], *partner = find_arm(opposite, arm);
+
+		if (!partner)
+			only->arms[only->arm_count++] = arm;
+		for (size_t j = 0; j < arm->cell_count; j++) {
+			const char *task = report_task(side, arm->cells[j].task);
+
+			if (partner ? !arm_cell(partner, task) : names_find(&opposite->tasks, task) == NO_NAME)
+				names_add(&only->tasks, task);
+		}
+	}
+}
+
+static const char *origin_of(const struct cell *cell, enum origin_part part)
+{
+	for (size_t i = 0; i < cell->trial_count; i++)
+		if (cell->trials[i].origin[part])
+			return cell->trials[i].origin[part];
+	return NULL;
+}
+
+static bool has_changed(const struct cell *before, const struct cell *after, enum origin_part part)
+{
+	return origin_of(before, part) && origin_of(after, part) &&
+	       !str_equal(origin_of(before, part), origin_of(after, part));
+}
+
+/* Returns whether the arms have any task in common. `changed` gathers names, for each part of a trial's origin. */
+static bool match_tasks(struct gate *gate, const struct arm *base, const struct arm *arm, struct names *changed)
+{
+	bool matched = false;
+
+	for (const struct cell *after = arm->cells; after < arm->cells + arm->cell_count; after++) {
+		const char *task = report_task(gate->new, after->task);
+		const struct cell *before = arm_cell(base, task);
+
+		if (!before)
+			continue;
+		matched = true;
+		for (enum origin_part part = 0; part < ORIGIN_PARTS; part++)
+			if (has_changed(before, after, part))
+				names_add(&changed[part], part == ORIGIN_TASK ? task : arm->name);
+		if (counts_rate(&after->counts) < counts_rate(&before->counts)) {
+			gate->setbacks = mem_grow(gate->setbacks, gate->setback_count, sizeof(*gate->setbacks));
+			gate->setbacks[gate->setback_count++] = (struct setback){ arm, before, after };
+		}
+	}
+	return matched;
+}
+
+static int by_size(const void *left, const void *right)
+{
+	const struct setback *a = left, *b = right;
+	double x = counts_rate(&a->after->counts) - counts_rate(&a->before->counts);
+	double y = counts_rate(&b->after->counts) - counts_rate(&b->before->counts);
+
+	if (fabs(x - y) > ROUNDING)
+		return x < y ? -1 : 1;
+	return (a->after->trials > b->after->trials) - (a->after->trials < b->after->trials);
+}
+
+/* Each arm answers for itself, on its own interval: one arm's drop is not excused because others were tested too. */
+static void add_arm(struct gate *gate, const struct arm *base, const struct arm *arm)
+{
+	struct gate_arm *judged = &gate->arms[gate->arm_count++];
+	double lowest = -gate->max_drop - ROUNDING;
+
+	judged->comparison = (struct comparison){ .base = base, .other = arm };
+	comparisons_settle(&judged->comparison, 1);
+	if (judged->comparison.difference.high < lowest)
+		judged->outcome = GATE_DROPPED;
+	else if (gate->strict && !(judged->comparison.difference.low >= lowest))
+		judged->outcome = GATE_UNPROVEN;
+}
+
+static enum gate_outcome overall_outcome(const struct gate *gate, bool names_match)
+{
+	enum gate_outcome outcome = GATE_HOLDS;
+	bool measured = false;
+
+	for (size_t i = 0; i < gate->arm_count; i++) {
+		measured |= gate->arms[i].comparison.tasks > 0;
+		if (outcome != GATE_DROPPED && gate->arms[i].outcome != GATE_HOLDS)
+			outcome = gate->arms[i].outcome;
+	}
+	/* A report saved before any trial had run has no names to match. */
+	if (!report_complete(gate->new) && (names_match || !gate->new->arm_count))
+		return GATE_INCOMPLETE;
+	return measured ? outcome : GATE_NO_MATCH;
+}
+
+static void add_warnings(struct gate *gate, const struct names *changed)
+{
+	static const char *const sentences[ORIGIN_PARTS] = {
+		[ORIGIN_TASK] = "The task itself is not the same in BASE and NEW",
+		[ORIGIN_SETTINGS] = "The settings are not the same in BASE and NEW",
+		[ORIGIN_IMAGE] = "The image is not the same in BASE and NEW",
+	};
+
+	for (size_t part = 0; part < ORIGIN_PARTS; part++) {
+		AUTO_STR char *list = strv_summary(&changed[part].list, 5);
+
+		if (changed[part].list.count)
+			strv_format(&gate->warnings, "%s: %s.", sentences[part], list);
+	}
+	STRV_EACH(warning, &gate->base->warnings)
+		strv_format(&gate->warnings, "In BASE: %s", warning);
+	STRV_EACH(warning, &gate->new->warnings)
+		strv_format(&gate->warnings, "In NEW: %s", warning);
+}
+
+void gate_decide(struct gate *gate)
+{
+	struct names changed[ORIGIN_PARTS] = { 0 };
+	bool names_match = false;
+
+	gate->arms = mem_new(gate->new->arm_count, sizeof(*gate->arms));
+	for (size_t i = 0; i < gate->new->arm_count; i++) {
+		const struct arm *arm = &gate->new->arms[i], *base = find_arm(gate->base, arm);
+
+		if (base) {
+			names_match |= match_tasks(gate, base, arm, changed);
+			add_arm(gate, base, arm);
+		}
+	}
+	if (gate->setback_count)
+		qsort(gate->setbacks, gate->setback_count, sizeof(*gate->setbacks), by_size);
+	list_unmatched(gate->base, gate->new, &gate->only_base);
+	list_unmatched(gate->new, gate->base, &gate->only_new);
+	gate->outcome = overall_outcome(gate, names_match);
+	add_warnings(gate, changed);
+	for (size_t part = 0; part < ORIGIN_PARTS; part++)
+		names_free(&changed[part]);
+}
+
+void gate_free(struct gate *gate)
+{
+	free(gate->arms);
+	free(gate->setbacks);
+	free(gate->only_base.arms);
+	free(gate->only_new.arms);
+	names_free(&gate->only_base.tasks);
+	names_free(&gate->only_new.tasks);
+	strv_free(&gate->warnings);
+}

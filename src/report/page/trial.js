@@ -1,0 +1,199 @@
+// The panel with one trial: its verdict, conversation, diff and test output. story.h describes a story.
+import { VERDICTS, cells, embedded, summary, trials } from "./data.js";
+import { armName, button, byId, duration, el, facts, fill, scriptedTag, usd } from "./dom.js";
+
+/**
+ * @typedef {{input?: number | null, cache_read?: number | null, cache_write?: number | null, output?: number | null}} Tokens
+ * @typedef {{name: string, arguments: Record<string, unknown>, output?: string, failed?: boolean}} Call
+ * @typedef {{source: string, text: string, thinking?: string, error?: string, tokens?: Tokens, cost_usd?: number, calls?: Call[]}} Step
+ *
+ * @typedef {object} Result
+ * @property {string | null} detail
+ * @property {string | null} ended
+ * @property {number | null} requests
+ * @property {number | null} seconds
+ * @property {number | null} cost_usd
+ * @property {Tokens} tokens
+ * @property {number} [unmetered_requests]
+ * @property {{failed?: string[], missing?: string[]}} [tests]
+ * @property {string[]} [tests_touched]
+ * @property {string[]} [not_editable]
+ * @property {string[]} [warnings]
+ * @property {{path: string, why: string}[]} [left_out]
+ * @property {{reason: string, detail: string}[]} [attempts]
+ * @property {{judge?: {model: string, verdict: string | null, reasons?: string | string[], cost_usd: number | null}, person?: {verdict: string, note?: string}}} [review]
+ *
+ * @typedef {{result: Result, steps?: Step[], log?: string, diff?: string, verify?: string, shortened?: boolean}} Story
+ */
+
+const NEIGHBOURS = 100;
+const panel = /** @type {HTMLDialogElement} */ (byId("trial"));
+
+/**
+ * Without colour codes, and with a visible sign for what would hide or reorder text.
+ * @param {string} text
+ */
+function legible(text) {
+	// eslint-disable-next-line no-control-regex
+	return text.replace(/\x1b\[[0-9;]*m|\r(?=\n)/g, "").replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+}
+
+/** @param {Tokens} tokens */
+function tokenText(tokens) {
+	if (typeof tokens.input !== "number") return "unknown";
+	const cached = (tokens.cache_read ?? 0) + (tokens.cache_write ?? 0);
+	const say = (/** @type {number} */ count) => count.toLocaleString("en");
+	return `${say(tokens.input)} in, ${cached ? `${say(cached)} cached, ` : ""}${say(tokens.output ?? 0)} out`;
+}
+
+/** @param {Call} call */
+function callView(call) {
+	const shown = Object.entries(call.arguments).map(([name, value]) => [
+		name,
+		legible(typeof value === "string" ? value : JSON.stringify(value, null, 2)),
+	]);
+	const gist = shown[0]?.[1].split("\n")[0].slice(0, 200) ?? "";
+	const input = shown.map(([name, value]) => `${name}:${value.includes("\n") ? "\n" : " "}${value}`).join("\n");
+	const output = legible(call.output ?? "[it did not finish]");
+	const view = el(
+		"details",
+		el("summary", el("b", call.name), call.failed && el("span.bad", " (failed)"), ` ${gist}`),
+		(shown.length > 1 || gist.length > 80 || input.includes("\n")) && el("pre", input),
+		output && el("pre.quiet", output),
+	);
+	view.toggleAttribute("open", input.length + output.length < 1200);
+	return view;
+}
+
+/** @param {Step} step */
+function stepView(step) {
+	return el(
+		`div.step.${step.source}`,
+		el("div.step-head", el("b", step.source), step.tokens && el("span", `tokens: ${tokenText(step.tokens)} · cost: ${usd(step.cost_usd)}`)),
+		step.thinking && el("details", el("summary.quiet", "thinking"), el("p.prose.quiet", legible(step.thinking))),
+		el("p.prose", legible(step.text)),
+		step.error && el("p.prose.bad", legible(step.error)),
+		...(step.calls ?? []).map(callView),
+	);
+}
+
+/** @param {string} diff */
+function diffView(diff) {
+	let inHunk = false;
+	const lines = legible(diff).replace(/\n$/, "").split("\n").map((line) => {
+		if (/^(diff |@@)/.test(line)) inHunk = line.startsWith("@");
+		if (!inHunk || line.startsWith("@")) return el(line.startsWith("diff ") ? "span.strong" : "span.quiet", line);
+		return el({ "+": "span.added", "-": "span.removed" }[line.charAt(0)] ?? "span", line);
+	});
+	return fill(el("pre.diff"), lines);
+}
+
+/** @param {Result} result */
+function listViews(result) {
+	const { judge, person } = result.review ?? {};
+	/** @type {[string, string[] | undefined][]} */
+	const lists = [
+		["Failed tests", result.tests?.failed],
+		["Tests that did not run", result.tests?.missing],
+		["Protected files that the agent changed (not verified)", result.tests_touched],
+		["Changes outside the editable files (not verified)", result.not_editable],
+		["Left out of the diff", result.left_out?.map(({ path, why }) => `${path}: ${why}`)],
+		["Earlier attempts, which ended in ERROR", result.attempts?.map(({ reason, detail }) => `${reason}: ${detail}`)],
+		["Warnings", result.warnings],
+		[`Model-judged by ${judge?.model}`, judge && [judge.verdict ?? "no verdict", judge.reasons ?? [], `The judge's cost, kept apart: ${usd(judge.cost_usd)}`].flat()],
+		["Decided by a person", person && [person.verdict, person.note || []].flat()],
+	];
+	return lists.flatMap(([title, items]) =>
+		Array.isArray(items) && items.length ? [el("h3", title), el("ul", ...items.map((item) => el("li", legible(String(item)))))] : [],
+	);
+}
+
+/** @param {Story} story */
+function storyViews({ result, steps, log, diff, verify }) {
+	const conversation = steps ? fill(el("div"), steps.map(stepView)) : log && el("pre", legible(log));
+	/** @type {[string, import("./dom.js").Child][]} */
+	const parts = [
+		["Conversation", conversation],
+		["Changes", diff === "" ? el("p.quiet", "The agent changed nothing.") : diff && diffView(diff)],
+		["Test output", verify && el("pre", legible(verify))],
+	];
+	const sections = parts.filter(([, view]) => view).map(([title, view]) => ({ title, heading: el("h3", title), view }));
+	const atLeast = result.unmetered_requests ? "≥ " : "";
+	return [
+		result.ended &&
+			facts([
+				["Agent ended", result.ended],
+				["Time", duration(result.seconds)],
+				["Requests", String(result.requests ?? "unknown")],
+				["Cost", atLeast, usd(result.cost_usd)],
+				["Tokens", atLeast, tokenText(result.tokens)],
+			]),
+		el("div.jumps", ...sections.map(({ title, heading }) => button("button", () => heading.scrollIntoView(), `↓ ${title}`))),
+		...listViews(result),
+		...sections.flatMap(({ heading, view }) => [heading, view]),
+	];
+}
+
+/** @param {import("./data.js").Trial} trial */
+function headView(trial) {
+	const cell = cells[trial.task][trial.arm];
+	const first = Math.max(0, cell.indexOf(trial) - NEIGHBOURS);
+	const title = el("h2", summary.tasks[trial.task]);
+	const tabs = cell.slice(first, first + 2 * NEIGHBOURS).map((other, i) => {
+		const { sign, tone } = VERDICTS[other.verdict];
+		const tab = button(`button.${tone}`, () => openTrial(other), `${sign} ${first + i + 1}`);
+		tab.setAttribute("aria-label", `Trial ${first + i + 1}: ${other.verdict}`);
+		tab.setAttribute("aria-current", String(other === trial));
+		return tab;
+	});
+	title.id = "trial-title";
+	return el(
+		"div.trial-head",
+		el("header", el("div", title, armName(trial.arm, scriptedTag(trial.arm))), button("button", () => panel.close(), "Close")),
+		el("nav", ...tabs),
+	);
+}
+
+/** @param {import("./data.js").Trial} trial */
+export function openTrial(trial) {
+	/** @type {Story | null} */
+	const story = embedded(`story-${trial.index}`);
+	const { sign, tone } = VERDICTS[trial.verdict];
+	const partial = trial.verdict !== "NOT RUN" && (!story || story.shortened);
+	const body = el(
+		"div.trial-body",
+		el("p", el(`b.${tone}`, `${sign} ${trial.verdict} `), trial.judged && el("span.tag.quiet", "model-judged"), " ", story?.result.detail ?? trial.detail),
+		partial && el("p.notice", `${story ? "Long parts are shortened" : "This trial is left out"} to keep the page small. The command below shows all of it.`),
+		...(story ? storyViews(story) : []),
+		el("h3", "At a terminal"),
+		el("pre", `pilab show ${/^[\w./+-]+$/.test(trial.dir) ? trial.dir : `'${trial.dir.replaceAll("'", "'\\''")}'`}`),
+	);
+	fill(panel, [headView(trial), body]);
+	if (!panel.open) panel.showModal();
+	panel.scrollTop = 0;
+	/** @type {HTMLElement | null} */ (panel.querySelector('[aria-current="true"]'))?.focus();
+	rememberPlace(`#trial-${trial.index}`);
+}
+
+/**
+ * The address names the open trial, so that it can be passed on. A sandboxed frame forbids this.
+ * @param {string} hash
+ */
+function rememberPlace(hash) {
+	try {
+		history.replaceState(null, "", location.href.split("#")[0] + hash);
+	} catch (error) {
+		if (!(error instanceof DOMException)) throw error;
+	}
+}
+
+export function watchPanel() {
+	const openFromAddress = () => {
+		const trial = trials[Number(/^#trial-(\d+)$/.exec(location.hash)?.[1])];
+		if (trial) openTrial(trial);
+	};
+	panel.addEventListener("close", () => panel.open || rememberPlace(""));
+	panel.addEventListener("click", (event) => event.target === panel && event.offsetX < 0 && panel.close());
+	addEventListener("hashchange", openFromAddress);
+	openFromAddress();
+}

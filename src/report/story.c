@@ -1,0 +1,139 @@
+#include "pilab/report/story.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+
+#define SHORTEST_CUT ((size_t)160)
+#define GAP_NOTE "\n[… %zu bytes left out …]\n"
+
+static void add_part(struct buf *text, int fd, size_t offset, size_t size)
+{
+	AUTO_STR char *bytes = mem_new(size, 1);
+	ssize_t got = pread(fd, bytes, size, (off_t)offset);
+
+	utf8_add_clean(text, bytes, got > 0 ? (size_t)got : 0);
+}
+
+/* A run's folder may come from anywhere, and a link in it must not put this machine's files into a report. */
+static void set_file(cJSON *story, const char *key, const char *trial_dir, const char *name, size_t longest)
+{
+	AUTO_STR char *path = path_join(trial_dir, name);
+	AUTO_FD int fd = file_open_untrusted(AT_FDCWD, path);
+	AUTO_BUF struct buf text = { 0 };
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status) != 0)
+		return;
+
+	size_t size = (size_t)status.st_size, half = longest / 2;
+
+	add_part(&text, fd, 0, size > longest ? half : size);
+	if (size > longest) {
+		buf_format(&text, GAP_NOTE, size - 2 * half);
+		add_part(&text, fd, size - half, half);
+	}
+	json_set_str(story, key, buf_str(&text));
+}
+
+cJSON *story_read(const char *trial_dir, size_t longest)
+{
+	cJSON *story = cJSON_CreateObject();
+
+	conversation_read(trial_dir, json_set_array(story, "steps"));
+	if (!json_first(json_get(story, "steps"))) {
+		json_unset(story, "steps");
+		set_file(story, "log", trial_dir, "agent.log", longest);
+	}
+	set_file(story, "diff", trial_dir, "changes.diff", longest);
+	set_file(story, "verify", trial_dir, "verify.log", longest);
+	return story;
+}
+
+static size_t size_if_cut(const cJSON *json, size_t longest)
+{
+	size_t size = (json->string ? strlen(json->string) : 0) + 8;
+
+	if (cJSON_IsString(json))
+		size += strnlen(json->valuestring, longest);
+	JSON_EACH(child, json)
+		size += size_if_cut(child, longest);
+	return size;
+}
+
+size_t story_size(const cJSON *json)
+{
+	return size_if_cut(json, 1024 * MIB);
+}
+
+static size_t character_start(const char *text, size_t at)
+{
+	while (at && (text[at] & 0xC0) == 0x80)
+		at--;
+	return at;
+}
+
+static void cut_texts(cJSON *json, size_t longest)
+{
+	JSON_EACH(child, json)
+		cut_texts(child, longest);
+	if (!cJSON_IsString(json) || strlen(json->valuestring) <= longest + sizeof(GAP_NOTE))
+		return;
+
+	const char *text = json->valuestring;
+	size_t head = character_start(text, longest / 2), tail = character_start(text, strlen(text) - longest / 2);
+
+	str_set(&json->valuestring, str_format("%.*s" GAP_NOTE "%s", (int)head, text, tail - head, text + tail));
+}
+
+/* Keeps the steps at both ends that `bytes` have room for. */
+static void cut_steps(cJSON *steps, size_t bytes)
+{
+	size_t total = story_size(steps), passed = 0, dropped = 0;
+	cJSON *note = NULL;
+
+	for (cJSON *step = json_first(steps), *next; step && (next = step->next); step = next) {
+		size_t before = passed;
+
+		passed += story_size(step);
+		if (!before || passed <= bytes / 2 || total - before <= bytes / 2)
+			continue;
+		if (dropped++) {
+			cJSON_Delete(cJSON_DetachItemViaPointer(steps, step));
+		} else {
+			note = cJSON_CreateObject();
+			cJSON_ReplaceItemViaPointer(steps, step, note);
+		}
+	}
+	if (!note)
+		return;
+
+	AUTO_STR char *text = str_format("[… %zu step%s left out …]", dropped, str_plural(dropped));
+
+	json_set_str(note, "source", "system");
+	json_set_str(note, "text", text);
+}
+
+void story_shrink(cJSON *story, size_t bytes)
+{
+	size_t longest = bytes;
+
+	if (story_size(story) <= bytes)
+		return;
+	while (longest > SHORTEST_CUT && size_if_cut(story, longest) > bytes)
+		longest = longest * 3 / 4;
+
+	/* The diff and the verifier's words say most about a verdict, so a long talk does not crowd them out. */
+	JSON_EACH(part, story)
+		cut_texts(part, cJSON_IsString(part) && longest < bytes / 4 ? bytes / 4 : longest);
+	if (json_get(story, "steps") && longest <= SHORTEST_CUT)
+		cut_steps(json_get(story, "steps"), bytes / 2);
+	json_set_bool(story, "shortened", true);
+}

@@ -1,0 +1,9 @@
+#ifndef PILAB_SPEC_CONDITION_H
+#define PILAB_SPEC_CONDITION_H
+
+#include "pilab/spec/schema.h"
+
+/* A condition is JSON with the keys of the file and `at`. Prompts are text, and mounts {source, target, mode}. */
+field_reader read_condition;
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef PILAB_WORKSPACE_SNAPSHOT_H
+#define PILAB_WORKSPACE_SNAPSHOT_H
+
+/* Stores a folder as a tree. It follows no link, opens no special file, and skips `.git` at every depth. */
+
+#include "pilab/format/json.h"
+#include "pilab/workspace/objects.h"
+
+#define SNAPSHOT_LARGEST_FILE (8 * MIB)
+#define SNAPSHOT_LARGEST_CHANGE (256 * MIB)
+
+/* A folder of the user's, whole; or one file, as a tree that holds only it. NULL on failure. */
+git_tree *snapshot_source(struct objects *objects, const char *path, struct error *err);
+/*
+ * An agent's work, which began as `baseline`. Paths that match `ignore` stay as they were there. What cannot be stored
+ * is added to the array `left_out` as {path, why}. NULL on failure.
+ */
+git_tree *snapshot_work(struct objects *objects, const char *dir, const git_tree *baseline, const struct strv *ignore,
+                        cJSON *left_out, struct error *err);
+
+#endif

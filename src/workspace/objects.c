@@ -1,0 +1,146 @@
+#include "pilab/workspace/objects.h"
+
+#include <git2/sys/odb_backend.h>
+#include <sys/stat.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/str.h"
+
+#define EMPTY_TREE "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+bool git_ok(int code, const char *action, struct error *err)
+{
+	const git_error *cause = code < 0 ? git_error_last() : NULL;
+
+	return code >= 0 ||
+	       fail(err, "cannot %s: %s", action, cause && cause->message ? cause->message : "libgit2 gave no reason");
+}
+
+static void start_libgit2(void)
+{
+	git_libgit2_init();
+	for (int level = GIT_CONFIG_LEVEL_PROGRAMDATA; level <= GIT_CONFIG_LEVEL_GLOBAL; level++)
+		git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, "");
+	/* Every entry that we insert was just written, so looking each up again is wasted work. */
+	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+	git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, (ssize_t)(4 * MIB));
+}
+
+bool objects_open(struct objects *objects, const char *dir, struct error *err)
+{
+	if (!dir_create(dir, err))
+		return false;
+	start_libgit2();
+	if (git_ok(git_odb_open(&objects->database, dir), "open the stored files", err))
+		return git_ok(git_repository_wrap_odb(&objects->repository, objects->database), "open the stored files",
+		              err);
+	git_libgit2_shutdown();
+	return false;
+}
+
+bool objects_borrow(struct objects *objects, const char *dir, struct error *err)
+{
+	git_odb_backend *loose;
+
+	if (!git_ok(git_odb_backend_loose(&loose, dir, -1, 0, 0, 0), "open the stored files", err))
+		return false;
+	/* Otherwise writing an object that it has would touch that object's file. */
+	loose->freshen = NULL;
+	return git_ok(git_odb_add_alternate(objects->database, loose, 0), "open the stored files", err);
+}
+
+void objects_close(struct objects *objects)
+{
+	if (!objects->database)
+		return;
+	git_repository_free(objects->repository);
+	git_odb_free(objects->database);
+	git_libgit2_shutdown();
+	*objects = (struct objects){ 0 };
+}
+
+static git_tree *lookup(struct objects *objects, const git_oid *id, struct error *err)
+{
+	git_tree *tree = NULL;
+
+	return git_ok(git_tree_lookup(&tree, objects->repository, id), "read a stored tree", err) ? tree : NULL;
+}
+
+git_tree *tree_find(struct objects *objects, const char *id, struct error *err)
+{
+	git_oid parsed;
+
+	return git_ok(git_oid_fromstrp(&parsed, id ? id : EMPTY_TREE), "read a tree's id", err)
+	               ? lookup(objects, &parsed, err)
+	               : NULL;
+}
+
+git_tree *tree_of_entry(struct objects *objects, const git_tree_entry *entry, struct error *err)
+{
+	return entry_is_tree(entry) ? lookup(objects, git_tree_entry_id(entry), err) : tree_find(objects, NULL, err);
+}
+
+git_tree *tree_finish(struct objects *objects, git_treebuilder *builder, struct error *err)
+{
+	git_oid id;
+
+	return git_ok(git_treebuilder_write(&id, builder), "store a tree", err) ? lookup(objects, &id, err) : NULL;
+}
+
+char *tree_name(const git_tree *tree)
+{
+	return str_copy(git_oid_tostr_s(git_tree_id(tree)));
+}
+
+bool tree_read_file(const git_tree *tree, const char *path, struct buf *content)
+{
+	git_tree_entry *entry = NULL;
+	AUTO_BLOB git_blob *blob = NULL;
+	bool found = git_tree_entry_bypath(&entry, tree, path) == 0 &&
+	             S_ISREG((mode_t)git_tree_entry_filemode(entry)) &&
+	             git_blob_lookup(&blob, git_tree_owner(tree), git_tree_entry_id(entry)) == 0;
+
+	if (found)
+		buf_add(content, git_blob_rawcontent(blob), (size_t)git_blob_rawsize(blob));
+	git_tree_entry_free(entry);
+	return found;
+}
+
+bool tree_has(const git_tree *tree, const char *path)
+{
+	git_tree_entry *entry = NULL;
+	bool found = git_tree_entry_bypath(&entry, tree, path) == 0;
+
+	git_tree_entry_free(entry);
+	return found;
+}
+
+bool entry_is_tree(const git_tree_entry *entry)
+{
+	return entry && git_tree_entry_type(entry) == GIT_OBJECT_TREE;
+}
+
+void drop_tree(git_tree **tree)
+{
+	git_tree_free(take_tree(tree));
+}
+
+git_tree *take_tree(git_tree **tree)
+{
+	git_tree *taken = *tree;
+
+	*tree = NULL;
+	return taken;
+}
+
+void drop_treebuilder(git_treebuilder **builder)
+{
+	git_treebuilder_free(*builder);
+	*builder = NULL;
+}
+
+void drop_blob(git_blob **blob)
+{
+	git_blob_free(*blob);
+	*blob = NULL;
+}

@@ -1,0 +1,263 @@
+#include "pilab/workspace/snapshot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/file.h"
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/workspace/pattern.h"
+
+enum {
+	DEEPEST = 64,
+	LONGEST_PATH = 3000,
+	MOST_NEW_FILES = 100000,
+	MOST_LISTED = 200
+};
+
+struct walk {
+	struct objects *objects;
+	const struct strv *ignore;
+	cJSON *left_out; /* NULL for the user's own files, of which nothing is left out silently */
+	size_t new_bytes, new_files;
+	struct error *err;
+};
+
+/* A name in a folder, and where its entry goes. */
+struct item {
+	int dir;
+	const char *name, *path;
+	struct stat info;
+	const git_tree_entry *before;
+	git_treebuilder *builder;
+	int depth;
+};
+
+static bool leave_out(struct walk *walk, const struct item *item, const char *why)
+{
+	if (!walk->left_out)
+		return fail(walk->err, "cannot copy '%s': %s", item->path, why);
+	if (json_count(walk->left_out) < MOST_LISTED) {
+		cJSON *entry = json_push(walk->left_out, cJSON_CreateObject());
+
+		json_set_str(entry, "path", item->path);
+		json_set_str(entry, "why", why);
+	}
+	return true;
+}
+
+static bool insert(struct walk *walk, const struct item *item, const git_oid *id, git_filemode_t mode)
+{
+	return git_treebuilder_insert(NULL, item->builder, item->name, id, mode) == 0 ||
+	       leave_out(walk, item, "git reserves this name");
+}
+
+static bool keep_as_before(struct walk *walk, const struct item *item)
+{
+	return !item->before ||
+	       insert(walk, item, git_tree_entry_id(item->before), git_tree_entry_filemode(item->before));
+}
+
+static git_filemode_t mode_of(const struct stat *info)
+{
+	if (S_ISLNK(info->st_mode))
+		return GIT_FILEMODE_LINK;
+	return info->st_mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
+}
+
+static bool add_content(struct walk *walk, const struct item *item, const char *data, size_t size)
+{
+	git_oid id;
+
+	if (!git_ok(git_odb_hash(&id, data, size, GIT_OBJECT_BLOB), "hash a file", walk->err))
+		return false;
+	if (item->before && git_oid_equal(&id, git_tree_entry_id(item->before)))
+		return insert(walk, item, &id, mode_of(&item->info));
+	if (walk->left_out && (walk->new_bytes + size > SNAPSHOT_LARGEST_CHANGE || walk->new_files == MOST_NEW_FILES))
+		return leave_out(walk, item, "the changes pass 256 MiB or 100,000 files") && keep_as_before(walk, item);
+	walk->new_bytes += size;
+	walk->new_files++;
+	return git_ok(git_odb_write(&id, walk->objects->database, data, size, GIT_OBJECT_BLOB), "store a file",
+	              walk->err) &&
+	       insert(walk, item, &id, mode_of(&item->info));
+}
+
+static bool add_streamed(struct walk *walk, const struct item *item, int fd)
+{
+	git_odb_stream *stream = NULL;
+	char chunk[64 * KIB];
+	git_oid id;
+	int code = git_odb_open_wstream(&stream, walk->objects->database, (git_object_size_t)item->info.st_size,
+	                                GIT_OBJECT_BLOB);
+
+	for (ssize_t got; code == 0 && (got = read(fd, chunk, sizeof(chunk))) > 0;)
+		code = git_odb_stream_write(stream, chunk, (size_t)got);
+	if (code == 0)
+		code = git_odb_stream_finalize_write(&id, stream);
+	git_odb_stream_free(stream);
+	return git_ok(code, "store a large file", walk->err) && insert(walk, item, &id, mode_of(&item->info));
+}
+
+static bool has_size_as_before(const struct walk *walk, const struct item *item)
+{
+	size_t size;
+	git_object_t type;
+
+	return item->before &&
+	       git_odb_read_header(&size, &type, walk->objects->database, git_tree_entry_id(item->before)) == 0 &&
+	       size == (size_t)item->info.st_size;
+}
+
+static bool add_file(struct walk *walk, const struct item *item)
+{
+	AUTO_BUF struct buf content = { 0 };
+	AUTO_FD int fd = walk->left_out ? file_open_untrusted(item->dir, item->name)
+	                                : openat(item->dir, item->name, O_RDONLY | O_CLOEXEC);
+	bool large = (size_t)item->info.st_size > SNAPSHOT_LARGEST_FILE;
+
+	if (fd < 0)
+		return leave_out(walk, item, strerror(errno));
+	/* The size is what tells a fixture's own large file from one that the agent wrote. */
+	if (large && walk->left_out && !has_size_as_before(walk, item))
+		return leave_out(walk, item, "larger than 8 MiB") && keep_as_before(walk, item);
+	if (large)
+		return add_streamed(walk, item, fd);
+	if (!fd_read(fd, SNAPSHOT_LARGEST_FILE, &content))
+		return fail_os(walk->err, errno, "read", item->path);
+	return add_content(walk, item, buf_str(&content), content.size);
+}
+
+static bool add_link(struct walk *walk, const struct item *item)
+{
+	char target[PATH_MAX];
+	ssize_t size = readlinkat(item->dir, item->name, target, sizeof(target));
+
+	if (strcasecmp(item->name, ".gitmodules") == 0)
+		return leave_out(walk, item, "git reserves this name");
+	return size < 0 ? fail_os(walk->err, errno, "read the link", item->path)
+	                : add_content(walk, item, target, (size_t)size);
+}
+
+static git_tree *store_folder(struct walk *walk, int dir, const char *path, const git_tree *before, int depth);
+
+static bool add_folder(struct walk *walk, const struct item *item)
+{
+	if (item->depth == DEEPEST)
+		return leave_out(walk, item, "more than 64 folders deep");
+
+	AUTO_FD int dir = walk->left_out ? dir_open_untrusted(item->dir, item->name)
+	                                 : openat(item->dir, item->name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (dir < 0)
+		return leave_out(walk, item, strerror(errno));
+
+	AUTO_TREE git_tree *before = tree_of_entry(walk->objects, item->before, walk->err);
+	AUTO_TREE git_tree *tree = before ? store_folder(walk, dir, item->path, before, item->depth + 1) : NULL;
+
+	return tree && insert(walk, item, git_tree_id(tree), GIT_FILEMODE_TREE);
+}
+
+static bool add_item(struct walk *walk, struct item *item)
+{
+	if (str_equal(item->name, ".git"))
+		return !walk->left_out || !item->depth || leave_out(walk, item, "a nested repository's own data");
+	if (fstatat(item->dir, item->name, &item->info, AT_SYMLINK_NOFOLLOW) < 0)
+		return fail_os(walk->err, errno, "read", item->path);
+	if ((S_ISDIR(item->info.st_mode) ? patterns_cover : patterns_match)(walk->ignore, item->path))
+		return keep_as_before(walk, item);
+	if (strlen(item->path) > LONGEST_PATH)
+		return leave_out(walk, item, "its path is too long");
+	if (S_ISDIR(item->info.st_mode))
+		return add_folder(walk, item);
+	if (S_ISLNK(item->info.st_mode))
+		return add_link(walk, item);
+	return S_ISREG(item->info.st_mode) ? add_file(walk, item) : leave_out(walk, item, "a special file");
+}
+
+/* Removing an ignored file is no change either. */
+static bool restore_ignored(struct walk *walk, const char *path, const git_tree *before, git_treebuilder *builder)
+{
+	for (size_t i = 0; i < git_tree_entrycount(before); i++) {
+		const git_tree_entry *entry = git_tree_entry_byindex(before, i);
+
+		if (git_treebuilder_get(builder, git_tree_entry_name(entry)))
+			continue;
+
+		AUTO_STR char *child = path_join(path, git_tree_entry_name(entry));
+		struct item item = {
+			.name = git_tree_entry_name(entry), .path = child, .before = entry, .builder = builder
+		};
+
+		if (patterns_match(walk->ignore, child) && !keep_as_before(walk, &item))
+			return false;
+	}
+	return true;
+}
+
+static git_tree *store_names(struct walk *walk, int dir, const struct strv *names, const char *path,
+                             const git_tree *before, int depth)
+{
+	AUTO_TREEBUILDER git_treebuilder *builder = NULL;
+
+	if (!git_ok(git_treebuilder_new(&builder, walk->objects->repository, NULL), "start a tree", walk->err))
+		return NULL;
+	STRV_EACH(name, names) {
+		AUTO_STR char *child = path_join(path, name);
+		struct item item = { .dir = dir,
+			             .name = name,
+			             .path = child,
+			             .before = git_tree_entry_byname(before, name),
+			             .builder = builder,
+			             .depth = depth };
+
+		if (!(interrupt_signal() ? fail(walk->err, "interrupted") : add_item(walk, &item)))
+			return NULL;
+	}
+	return restore_ignored(walk, path, before, builder) ? tree_finish(walk->objects, builder, walk->err) : NULL;
+}
+
+static git_tree *store_folder(struct walk *walk, int dir, const char *path, const git_tree *before, int depth)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	if (dir >= 0 && dir_list_fd(dir, &names))
+		return store_names(walk, dir, &names, path, before, depth);
+	fail_os(walk->err, errno, "list", *path ? path : ".");
+	return NULL;
+}
+
+git_tree *snapshot_source(struct objects *objects, const char *path, struct error *err)
+{
+	AUTO_STRV struct strv only = { 0 };
+	struct walk walk = { .objects = objects, .ignore = &(struct strv){ 0 }, .err = err };
+	AUTO_TREE git_tree *empty = tree_find(objects, NULL, err);
+	AUTO_STR char *folder = path_is_file(path) ? path_parent(path) : str_copy(path);
+	AUTO_FD int dir = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (!empty)
+		return NULL;
+	strv_add(&only, path_base(path));
+
+	git_tree *tree = path_is_file(path) ? store_names(&walk, dir, &only, "", empty, 0)
+	                                    : store_folder(&walk, dir, "", empty, 0);
+
+	if (!tree)
+		fail(err, "%s", folder);
+	return tree;
+}
+
+git_tree *snapshot_work(struct objects *objects, const char *dir, const git_tree *baseline, const struct strv *ignore,
+                        cJSON *left_out, struct error *err)
+{
+	struct walk walk = { .objects = objects, .ignore = ignore, .left_out = left_out, .err = err };
+	AUTO_FD int top = dir_open_untrusted(AT_FDCWD, dir);
+
+	return store_folder(&walk, top, "", baseline, 0);
+}

@@ -12,8 +12,8 @@ extern const struct command command_sandbox_keeper;
 extern const struct command command_image_build;
 extern const struct command command_generate;
 
+/* clang-format off */
 const struct command *const commands[] = {
-	/* In the order of the help. */
 	&command_init,
 	&command_report,
 	&command_compare,
@@ -24,3 +24,4 @@ const struct command *const commands[] = {
 	&command_generate,
 	NULL,
 };
+/* clang-format on */

@@ -37,7 +37,12 @@ static int sandbox(const struct arguments *args)
 	if (arguments_has(args, "export"))
 		return export_extension(arguments_value(args, "export"));
 	gather_pi_arguments(args, &pi_arguments);
-	if (sandbox_needs_engine(&pi_arguments) && !engine_check(NULL, &err))
+
+	bool contained = sandbox_needs_engine(&pi_arguments);
+
+	if (contained)
+		sandbox_clean_search_path();
+	if (contained && !engine_check(NULL, &err))
 		fail(&err, "no sandbox, so Pi was not started (--no-container runs its tools on this machine)");
 	else
 		sandbox_become_pi(&pi_arguments, &err);

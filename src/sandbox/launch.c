@@ -67,6 +67,44 @@ bool sandbox_needs_engine(const struct strv *pi_arguments)
 	return true;
 }
 
+static bool is_on_path(const char *program)
+{
+	AUTO_STR char *path = path_find_program(program);
+
+	return path != NULL;
+}
+
+static void set_search_path(const struct strv *folders)
+{
+	AUTO_STR char *joined = strv_join(folders, ":");
+
+	if (folders->count && setenv("PATH", joined, 1) != 0)
+		abort();
+}
+
+void sandbox_clean_search_path(void)
+{
+	AUTO_STRV struct strv folders = { 0 };
+	AUTO_STRV struct strv safe = { 0 };
+	AUTO_STRV struct strv exposed = { 0 };
+	AUTO_STR char *project = path_absolute(".");
+	const char *given = getenv("PATH");
+
+	strv_split(&folders, given ? given : "", ":");
+	STRV_EACH(folder, &folders) {
+		AUTO_STR char *real = path_absolute(folder);
+		bool inside = *folder != '/' || path_within(folder, project) || path_within(real, project);
+
+		strv_add(inside ? &exposed : &safe, folder);
+	}
+	set_search_path(&safe);
+	if (is_on_path("pi") && is_on_path("node"))
+		return;
+	/* Pi is installed in the project, and the extension warns of that. */
+	strv_add_all(&safe, strv_words(&exposed));
+	set_search_path(&safe);
+}
+
 static void add_pi_arguments(struct strv *argv, const struct strv *pi_arguments)
 {
 	bool options = true;

@@ -10,6 +10,8 @@
 MUST_USE bool sandbox_export(const char *dir, struct error *err);
 /* Whether Pi, given these arguments, will want a container. */
 bool sandbox_needs_engine(const struct strv *pi_arguments);
+/* Takes the project's own folders, such as .venv/bin, out of PATH: an agent may have left a `docker` there. */
+void sandbox_clean_search_path(void);
 /* Replaces this process with Pi, so it returns only if that fails. */
 void sandbox_become_pi(const struct strv *pi_arguments, struct error *err);
 

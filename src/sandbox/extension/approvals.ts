@@ -43,12 +43,18 @@ export class Approvals {
 			return stored;
 		} catch (error) {
 			if (isMissing(error)) return { paths: [] };
-			throw new SettingsError(`${this.file} is damaged (${reason(error)}); remove it to be asked again`, { cause: error });
+			throw new SettingsError(`${this.file} is damaged (${reason(error)}); remove it to be asked again`, {
+				cause: error,
+			});
 		}
 	}
 
 	update(change: Partial<Agreed>): void {
-		replaceFile(this.file, `${JSON.stringify({ project: this.project, ...this.read(), ...change }, null, 2)}\n`, 0o600);
+		replaceFile(
+			this.file,
+			`${JSON.stringify({ project: this.project, ...this.read(), ...change }, null, 2)}\n`,
+			0o600,
+		);
 	}
 
 	allow(path: string): void {

@@ -47,10 +47,13 @@ export function runInContainer(
 shell=$(command -v bash || command -v sh)
 (set -- "$shell"
 ${exportLines({ ...sessionVariables(options.env), ...shell.variables })}exec "$1" -c ${quote(command)} 2>&1)`;
-	return interruptible(options, async (signal) => (await shell.run({ script, signal, onData: options.onData })).status);
+	return interruptible(
+		options,
+		async (signal) => (await shell.run({ script, signal, onData: options.onData })).status,
+	);
 }
 
-/** Pi saves a long output on the host and tells the model where. Returns the place of a copy that the model can reach. */
+/** Pi saves a long output on the host and tells the model where. Returns the path of a copy in the container. */
 export async function copyLog(shell: Shell, hostPath: string): Promise<string> {
 	const path = posix.join("/tmp", posix.basename(hostPath));
 	await writeFile({ shell, path }, await buffer(createReadStream(hostPath, { end: MAX_LOG - 1 })));

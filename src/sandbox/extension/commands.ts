@@ -5,8 +5,7 @@ import { matchesKey } from "@earendil-works/pi-tui";
 import { runInContainer } from "./bash.ts";
 import { doctor } from "./doctor.ts";
 import { splitWords } from "./host.ts";
-import { resolved, WORKSPACE } from "./mounts.ts";
-import { within } from "./paths.ts";
+import { resolved, within, WORKSPACE } from "./paths.ts";
 import { reason, visible } from "./problem.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { imageOf, limitsOf, parseName, parseTier, type Settings, showLimits, showMount, TIERS } from "./settings.ts";
@@ -76,7 +75,9 @@ function config({ sandbox: { project } }: Call): string {
 		...(settings["runtime.mounts"] ?? []).map((mount): [string, string] => ["mount", showMount(mount)]),
 		...hostRows(settings),
 	]);
-	return reading.unapproved.length > 0 ? `${text}\nNot approved, so left out: ${listDemands(project, reading)}` : text;
+	return reading.unapproved.length > 0
+		? `${text}\nNot approved, so left out: ${listDemands(project, reading)}`
+		: text;
 }
 
 async function start({ sandbox }: Call): Promise<string> {
@@ -92,7 +93,9 @@ async function keep({ sandbox, rest }: Call): Promise<string> {
 	const { container, settings } = await sandbox.required();
 	const name = rest ? parseName(rest) : lastingName(sandbox.project, settings);
 	const configured = settings["runtime.name"] ?? name;
-	if (configured !== name) throw new Error(`runtime.name is '${configured}', so the next session would not find '${name}'`);
+	if (configured !== name) {
+		throw new Error(`runtime.name is '${configured}', so the next session would not find '${name}'`);
+	}
 	await container.rename(name);
 	sandbox.project.approvals.update({ container: name });
 	await container.keep();
@@ -139,7 +142,9 @@ function paths({ sandbox, rest }: Call): string {
 	const approved = approvals.read().paths;
 	if (!rest) {
 		const lines = [...approved, ...flags.allowPaths.map((path) => `${path} (this session)`)].map(visible);
-		return lines.length > 0 ? `The agent may read:\n${lines.join("\n")}` : "No path outside the project is approved.";
+		return lines.length > 0
+			? `The agent may read:\n${lines.join("\n")}`
+			: "No path outside the project is approved.";
 	}
 	const argument = /^revoke\s+(.+)$/s.exec(rest)?.[1];
 	if (argument === undefined) throw new Error("expected /sandbox paths, or /sandbox paths revoke PATH");
@@ -156,13 +161,15 @@ function paths({ sandbox, rest }: Call): string {
 function tiers({ sandbox: { project }, rest }: Call): string {
 	if (!rest) {
 		const chosen = project.settings(project.read())["runtime.tier"] ?? "medium";
-		return table(Object.entries(TIERS).map(([name, tier]) => [`${name === chosen ? "*" : " "} ${name}`, showLimits(tier)]));
+		return table(
+			Object.entries(TIERS).map(([name, tier]) => [`${name === chosen ? "*" : " "} ${name}`, showLimits(tier)]),
+		);
 	}
 	const argument = /^set\s+(.+)$/s.exec(rest)?.[1];
 	if (argument === undefined) throw new Error("expected /sandbox tiers, or /sandbox tiers set TIER");
 	project.setTier(parseTier(argument));
 	const limits = showLimits(limitsOf(project.settings(project.read())));
-	return `The tier is ${argument} in ${project.file}; with your other settings and flags that is ${limits}. ${RESTART}`;
+	return `The tier is ${argument} in ${project.file}. The limits come to ${limits}.\n${RESTART}`;
 }
 
 /** With nobody to ask, as in `pi -p`, giving this command is the approval. */

@@ -126,6 +126,9 @@ export class Container {
 
 	async keep(): Promise<void> {
 		await this.dismissKeeper("keep\n");
+		if (!(await this.isRunning())) {
+			throw new Error(`the container ${this.name} has ended, so there is nothing to keep`);
+		}
 	}
 
 	async remove(): Promise<void> {

@@ -1,10 +1,9 @@
 // The two things that settings can run on the host: `host.commands`, and `$(…)` in `runtime.env`.
 
 import { execFile, spawn } from "node:child_process";
-import { realpathSync } from "node:fs";
 import { constants } from "node:os";
 import { promisify } from "node:util";
-import { within } from "./paths.ts";
+import { resolved, within } from "./paths.ts";
 import { SettingsError } from "./problem.ts";
 import type { Variables } from "./shell.ts";
 
@@ -21,7 +20,7 @@ export function splitWords(command: string): string[] | undefined {
 	const text = command.trim();
 	const words: string[] = [];
 	let word: string | undefined;
-	for (let at = 0; at < text.length; ) {
+	for (let at = 0; at < text.length;) {
 		if (text[at] === " " || text[at] === "\t") {
 			if (word !== undefined) words.push(word);
 			word = undefined;
@@ -40,36 +39,32 @@ export function splitWords(command: string): string[] | undefined {
 /** The argument vector, if `command` is one simple command that starts with the words of an entry of `allowed`. */
 export function hostArguments(command: string, allowed: readonly string[]): string[] | undefined {
 	const words = splitWords(command);
-	return allowed.some((entry) => splitWords(entry)?.every((word, index) => word === words?.[index])) ? words : undefined;
+	return allowed.some((entry) => splitWords(entry)?.every((word, index) => word === words?.[index]))
+		? words
+		: undefined;
 }
 
-/** Pi's environment without the folders of PATH in which an agent could put a program, such as node_modules/.bin. */
-export function hostEnvironment(writable: readonly string[]): NodeJS.ProcessEnv {
+/**
+ * Takes out of Pi's PATH the folders in which an agent could put a program. With the project's .venv active, a file
+ * .venv/bin/docker would otherwise run on the host at the next tool call.
+ */
+export function cleanSearchPath(writable: readonly string[]): void {
 	const safe = (folder: string): boolean => {
-		try {
-			const names = [folder, realpathSync(folder)];
-			return folder.startsWith("/") && !writable.some((root) => names.some((name) => within(name, root)));
-		} catch {
-			return false;
-		}
+		const names = [folder, resolved(folder) ?? folder];
+		return folder.startsWith("/") && !writable.some((root) => names.some((name) => within(name, root)));
 	};
-	return { ...process.env, PATH: (process.env.PATH ?? "").split(":").filter(safe).join(":") || "/usr/bin:/bin" };
-}
-
-export interface HostPlace {
-	cwd: string;
-	env: NodeJS.ProcessEnv;
+	process.env.PATH = (process.env.PATH ?? "").split(":").filter(safe).join(":") || "/usr/bin:/bin";
 }
 
 /** Without a shell. An abort kills its process group. */
 export async function runOnHost(
 	[program = "", ...args]: string[],
-	place: HostPlace,
+	cwd: string,
 	signal: AbortSignal,
 	onData: (data: Buffer) => void,
 ): Promise<number> {
 	signal.throwIfAborted();
-	const child = spawn(program, args, { ...place, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+	const child = spawn(program, args, { cwd, detached: true, stdio: ["ignore", "pipe", "pipe"] });
 	const kill = (): void => {
 		if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
 	};
@@ -82,7 +77,9 @@ export async function runOnHost(
 		child.on("exit", () => {
 			signal.removeEventListener("abort", kill);
 			// A daemon that it started may hold the pipes for ever.
-			for (const stream of [child.stdout, child.stderr]) setTimeout(() => stream.destroy(), LAST_OUTPUT_MS).unref();
+			for (const stream of [child.stdout, child.stderr]) {
+				setTimeout(() => stream.destroy(), LAST_OUTPUT_MS).unref();
+			}
 		});
 		child.on("close", (code, name) => {
 			resolve(code ?? 128 + (name ? constants.signals[name] : 0));
@@ -115,26 +112,28 @@ export function splitCommands(text: string): { literals: string[]; commands: str
 	return { literals: [...literals, text.slice(at)], commands };
 }
 
-async function substitute(name: string, command: string, place: HostPlace): Promise<string> {
-	const running = runProgram("/bin/sh", ["-c", command], { ...place, timeout: EXPANSION_TIMEOUT_MS });
+async function substitute(name: string, command: string, cwd: string): Promise<string> {
+	const running = runProgram("/bin/sh", ["-c", command], { cwd, timeout: EXPANSION_TIMEOUT_MS });
 	running.child.stdin?.end();
 	try {
 		return (await running).stdout.replace(/\n+$/, "");
 	} catch (error) {
 		const { code, stderr } = error as { code?: number | null; stderr?: string };
 		const outcome = typeof code === "number" ? `exited with ${String(code)}` : "did not finish";
-		throw new SettingsError(`runtime.env: the command for ${name} ${outcome}. ${stderr ?? ""}`.trim(), { cause: error });
+		throw new SettingsError(`runtime.env: the command for ${name} ${outcome}. ${stderr ?? ""}`.trim(), {
+			cause: error,
+		});
 	}
 }
 
 /** Turns "NAME=VALUE" entries into variables. What a command prints is never expanded again. */
-export async function expandVariables(entries: readonly string[], place: HostPlace): Promise<Variables> {
+export async function expandVariables(entries: readonly string[], cwd: string): Promise<Variables> {
 	const variables = new Map<string, string>();
 	for (const entry of entries) {
 		const name = entry.slice(0, entry.indexOf("="));
 		const { literals, commands } = splitCommands(entry.slice(name.length + 1));
 		let value = literals.shift() ?? "";
-		for (const command of commands) value += (await substitute(name, command, place)) + (literals.shift() ?? "");
+		for (const command of commands) value += (await substitute(name, command, cwd)) + (literals.shift() ?? "");
 		variables.set(name, value);
 	}
 	return Object.fromEntries(variables);

@@ -5,13 +5,15 @@ import { dirname } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { completions, runCommand } from "./commands.ts";
 import { exposedPrograms } from "./doctor.ts";
-import { resolved, type Skill } from "./mounts.ts";
+import { cleanSearchPath } from "./host.ts";
+import type { Skill } from "./mounts.ts";
+import { EXTENSION_FOLDER, resolved } from "./paths.ts";
 import { printable, reason, SettingsError } from "./problem.ts";
 import { type Flags, Project } from "./project.ts";
 import { describeContainer } from "./prompt.ts";
 import { Sandbox } from "./sandbox.ts";
 import type { User } from "./startup.ts";
-import { EXTENSION_FOLDER, guardTools, registerTools } from "./tools.ts";
+import { guardTools, registerTools } from "./tools.ts";
 
 const FLAGS: [string, "boolean" | "string", string][] = [
 	["container", "boolean", "Run the tools in a container (the default)"],
@@ -34,7 +36,10 @@ const shared = globalThis as { pilabSandbox?: Sandbox };
 /** With `pilab sandbox`, a copy that was installed with `pi install` gives way to the one on the command line. */
 function isSecondCopy(): boolean {
 	const entry = process.env.PILAB_SANDBOX_ENTRY;
-	return entry !== undefined && process.argv.includes(entry) && (resolved(dirname(entry)) ?? EXTENSION_FOLDER) !== EXTENSION_FOLDER;
+	// A Pi that this one starts inherits the variable, and has no other copy.
+	if (entry === undefined || !process.argv.includes(entry)) return false;
+	const first = resolved(dirname(entry));
+	return first !== undefined && first !== EXTENSION_FOLDER;
 }
 
 function readFlags(pi: ExtensionAPI): Flags {
@@ -70,7 +75,7 @@ function userOf({ hasUI, ui }: ExtensionContext): User {
 	};
 }
 
-/** The first prompt of `pi -p` may be `/sandbox doctor`, which is of most use when there is no container. */
+/** Headless, Pi ends at its first prompt instead of at once: `/sandbox doctor` is of most use with no container. */
 function refuseWithoutSandbox(pi: ExtensionAPI, current: () => Sandbox | undefined): void {
 	pi.on("input", async (_event, context) => {
 		const sandbox = current();
@@ -104,6 +109,7 @@ async function openSandbox(pi: ExtensionAPI, context: ExtensionContext): Promise
 		void earlier.showState();
 		return earlier;
 	}
+	cleanSearchPath([root]);
 	const sandbox = new Sandbox(new Project(root, getAgentDir(), readFlags(pi)), user);
 	sandbox.skills = skillsOf(pi);
 	shared.pilabSandbox = sandbox;

@@ -1,28 +1,18 @@
 // What of the host a sandbox gets, and what it never does.
 
-import { lchownSync, lstatSync, mkdirSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { lchownSync, lstatSync, mkdirSync, readlinkSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, posix, relative, resolve } from "node:path";
-import { within } from "./paths.ts";
+import { EXTENSION_FOLDER, resolved, within, WORKSPACE } from "./paths.ts";
 import { reason, SettingsError } from "./problem.ts";
 import type { Project } from "./project.ts";
 import type { Mount } from "./settings.ts";
 
-export const WORKSPACE = "/workspace";
 const MAX_LINKS = 40;
 
 export interface Skill {
 	name: string;
 	file: string;
-}
-
-/** With links resolved, or undefined if there is no such file. */
-export function resolved(path: string): string | undefined {
-	try {
-		return realpathSync.native(path);
-	} catch {
-		return undefined;
-	}
 }
 
 /** As `resolved`, but fails on a link that an agent could have made: one in a folder that it can write. */
@@ -53,7 +43,9 @@ function engineSockets(): string[] {
 		"/run/containerd/containerd.sock",
 		join(XDG_RUNTIME_DIR, "docker.sock"),
 		join(XDG_RUNTIME_DIR, "podman/podman.sock"),
-		...[".docker/run", ".docker/desktop", ".colima/default"].map((folder) => join(homedir(), folder, "docker.sock")),
+		...[".docker/run", ".docker/desktop", ".colima/default"].map((folder) =>
+			join(homedir(), folder, "docker.sock"),
+		),
 	].flatMap((path) => resolved(path) ?? []);
 }
 
@@ -65,7 +57,12 @@ function resolvedSoFar(path: string): string {
 function refuseEscapes({ source, writable }: Mount, project: Project): void {
 	// A socket can be used through a read-only mount too.
 	const socket = engineSockets().find((path) => within(path, source));
-	if (socket) throw new SettingsError(`${source} cannot be mounted: ${socket} would give the agent the container engine`);
+	if (socket) {
+		throw new SettingsError(`${source} cannot be mounted: ${socket} would give the agent the container engine`);
+	}
+	if (writable && source !== project.root && within(EXTENSION_FOLDER, source)) {
+		throw new SettingsError(`${source} cannot be writable: it holds the sandbox's own code, ${EXTENSION_FOLDER}`);
+	}
 	const agentFolder = dirname(project.userFile);
 	const own = [agentFolder, project.userFile, project.approvals.file].map(resolvedSoFar);
 	const overlaps = own.some((path) => within(path, source)) || within(source, resolvedSoFar(agentFolder));
@@ -106,7 +103,9 @@ function protectPiFolder(project: Project, mounts: readonly Mount[]): Mount[] {
 		if (process.geteuid?.() === 0) lchownSync(project.piFolder, uid, gid);
 	}
 	return mounts
-		.filter((mount) => mount.writable && mount.source !== project.piFolder && within(project.piFolder, mount.source))
+		.filter(
+			(mount) => mount.writable && mount.source !== project.piFolder && within(project.piFolder, mount.source),
+		)
 		.map((mount) => ({
 			source: project.piFolder,
 			target: posix.join(mount.target, relative(mount.source, project.piFolder)),

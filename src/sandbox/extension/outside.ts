@@ -7,14 +7,14 @@ import { dirname, posix } from "node:path";
 import { getDocsPath, getExamplesPath, getReadmePath } from "@earendil-works/pi-coding-agent";
 import { Container, freshName } from "./container.ts";
 import { exists, type Place } from "./files.ts";
-import { resolved } from "./mounts.ts";
-import { within } from "./paths.ts";
+import { resolved, within } from "./paths.ts";
 import { visible } from "./problem.ts";
 import type { Project } from "./project.ts";
 import { Shell } from "./shell.ts";
 import type { Running, User } from "./startup.ts";
 
 const VISITED = "/host";
+const TERMS = "An approval is remembered, and never covers writing.";
 
 /** The system prompt sends the model to these. */
 function piDocuments(): string[] {
@@ -44,7 +44,7 @@ export class Outside {
 		if (path !== undefined && this.isApproved(path, running)) return path;
 		if ((path === undefined && running.paths.covers(named)) || (await exists(inside))) return undefined;
 		// The same words whether or not the host has such a file.
-		const refusal = `${given} is not in the sandbox. To read a file of the host, the user must allow it: /sandbox allow PATH`;
+		const refusal = `${given} is not in the sandbox. If it is on the host, the user must allow it: /sandbox allow PATH`;
 		if (path === undefined) throw new Error(refusal);
 		const asked = this.asking.then(() => this.isApproved(path, running) || this.ask(path, user, inside.signal));
 		this.asking = asked.catch(() => undefined);
@@ -58,7 +58,10 @@ export class Outside {
 		const target = posix.join(VISITED, path);
 		const mounts = [{ source: path, target, writable: false }];
 		const closed = { network: false, cache: undefined, labels: {}, workdir: "/" };
-		const visitor = await Container.start({ ...running.request, ...closed, name: freshName(), mounts }, () => undefined);
+		const visitor = await Container.start(
+			{ ...running.request, ...closed, name: freshName(), mounts },
+			() => undefined,
+		);
 		try {
 			return await use({ shell: new Shell(visitor.id), path: target, signal: inside.signal });
 		} finally {
@@ -75,7 +78,7 @@ export class Outside {
 		const wider = dirname(path);
 		const offers = new Map([[`Allow ${visible(path)}`, path]]);
 		if (statSync(path).isFile() && !within(homedir(), wider)) offers.set(`Allow all of ${visible(wider)}`, wider);
-		const question = `The agent wants to read outside the project:\n  ${visible(path)}\nAn approval is remembered, and never covers writing.`;
+		const question = `The agent wants to read outside the project:\n  ${visible(path)}\n${TERMS}`;
 		const chosen = offers.get((await user.choose?.(question, ["Refuse", ...offers.keys()], signal)) ?? "");
 		if (chosen !== undefined) this.project.approvals.allow(chosen);
 		return chosen !== undefined;

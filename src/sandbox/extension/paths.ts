@@ -1,10 +1,13 @@
 // The same files under their two names: the host's and the container's.
 
+import { realpathSync } from "node:fs";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 
+export const WORKSPACE = "/workspace";
 /** CONTAINER_HOME of container/arguments.h. */
 export const CONTAINER_HOME = "/home/agent";
+export const EXTENSION_FOLDER = realpathSync(posix.dirname(fileURLToPath(import.meta.url)));
 
 export interface PathPair {
 	source: string;
@@ -14,6 +17,15 @@ export interface PathPair {
 /** Whether `path` is `folder` or lies below it, by whole components. */
 export function within(path: string, folder: string): boolean {
 	return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** A path of the host with links resolved, or undefined if there is no such file. */
+export function resolved(path: string): string | undefined {
+	try {
+		return realpathSync.native(path);
+	} catch {
+		return undefined;
+	}
 }
 
 /** A path as a model or a person writes it, made absolute. */

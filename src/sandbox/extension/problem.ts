@@ -13,7 +13,10 @@ export function isMissing(error: unknown): boolean {
 
 /** On one line and with nothing hidden, so that what a person approves is what they saw. */
 export function visible(text: string): string {
-	return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ""}}`);
+	return text.replace(
+		/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+		(character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ""}}`,
+	);
 }
 
 /** Without the characters that a terminal would act on. */

@@ -84,7 +84,8 @@ export class Project {
 		const text = checked(this.file, () => readText(this.file));
 		const project = checked(this.file, () => parseSettings(text));
 		const approved = this.approvals.read().settings === digest(text);
-		return { user, project, text, unapproved: approved ? [] : [...demands(project, user).values()].flat().map(visible) };
+		const asked = new Set([...demands(project, user).values()].flat());
+		return { user, project, text, unapproved: approved ? [] : [...asked].map(visible) };
 	}
 
 	approve(reading: Reading): Reading {
@@ -103,7 +104,10 @@ export class Project {
 			settings["runtime.swap"] = TIERS[tier].swap;
 		}
 		if (keep) settings["runtime.persist"] = true;
-		settings["runtime.mounts"] = [...(settings["runtime.mounts"] ?? []), ...mountPaths.map((each) => this.mount(each))];
+		settings["runtime.mounts"] = [
+			...(settings["runtime.mounts"] ?? []),
+			...mountPaths.map((each) => this.mount(each)),
+		];
 		return settings;
 	}
 

@@ -49,7 +49,8 @@ export function describeContainer(
 	async function contentOf(file: ContextFile, boundary: Boundary, project: string): Promise<string | undefined> {
 		if (!within(file.path, project)) return keepsOutside(file.path) ? file.content : undefined;
 		try {
-			const content = seen.get(file.path) ?? new TextDecoder().decode(await readFile(await boundary.place(file.path)));
+			const content =
+				seen.get(file.path) ?? new TextDecoder().decode(await readFile(await boundary.place(file.path)));
 			seen.set(file.path, content);
 			return content;
 		} catch {
@@ -64,10 +65,13 @@ export function describeContainer(
 		const options: Partial<BeforeAgentStartEvent["systemPromptOptions"]> = event.systemPromptOptions;
 		const revision: Revision = new Map();
 		for (const file of options.contextFiles ?? []) revision.set(file, await contentOf(file, boundary, context.cwd));
+		const advice = await boundary.advice?.();
 		// Older versions have no sections, and ignore changes to the options.
 		if (!options.sections || options.forceSystemPrompt !== undefined) {
-			return { systemPrompt: reviseText(event.systemPrompt, paths, revision) };
+			const text = reviseText(event.systemPrompt, paths, revision);
+			return { systemPrompt: advice ? `${text}\n\n${advice}` : text };
 		}
+		if (advice) options.sections.sandbox = advice;
 		reviseOptions(event, paths, revision);
 		return undefined;
 	});
@@ -79,7 +83,9 @@ export function describeContainer(
 		for (const message of messages) {
 			if (message.role !== "user" || typeof message.content === "string") continue;
 			for (const part of message.content) {
-				if (part.type === "text") part.text = part.text.replace(/^<skill name=.*\n.*/, (head) => paths.rewrite(head));
+				if (part.type === "text") {
+					part.text = part.text.replace(/^<skill name=.*\n.*/, (head) => paths.rewrite(head));
+				}
 			}
 		}
 		return { messages };

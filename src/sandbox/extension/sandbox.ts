@@ -1,11 +1,11 @@
-// One project's sandbox, for as long as Pi runs in it. Without a container every tool fails; none falls back to the host.
+// One project's sandbox, for as long as Pi runs in it. With no container a tool fails; none runs on the host.
 
 import { type ExecOptions, interruptible, runInContainer } from "./bash.ts";
 import type { Place } from "./files.ts";
 import { hostArguments, runOnHost } from "./host.ts";
-import { type Skill, WORKSPACE } from "./mounts.ts";
+import type { Skill } from "./mounts.ts";
 import { Outside } from "./outside.ts";
-import { absolute, CONTAINER_HOME, PathMap, within } from "./paths.ts";
+import { absolute, CONTAINER_HOME, PathMap, within, WORKSPACE } from "./paths.ts";
 import { reason } from "./problem.ts";
 import type { Project } from "./project.ts";
 import { findKept, type Running, startUp, type User } from "./startup.ts";
@@ -45,7 +45,9 @@ export class Sandbox implements Boundary {
 		const container = running?.container ?? (await findKept(this.project));
 		this.attempt = undefined;
 		await container?.remove();
-		if (this.project.approvals.read().container !== undefined) this.project.approvals.update({ container: undefined });
+		if (this.project.approvals.read().container !== undefined) {
+			this.project.approvals.update({ container: undefined });
+		}
 		await this.showState();
 		return container?.name;
 	}
@@ -81,11 +83,20 @@ export class Sandbox implements Boundary {
 	}
 
 	async exec(command: string, options: ExecOptions): Promise<{ exitCode: number }> {
-		const { settings, paths, host, shell } = await this.required();
+		const { settings, paths, shell } = await this.required();
 		const words = hostArguments(command, settings["host.commands"] ?? []);
 		if (!words) return runInContainer(shell, WORKSPACE, command, options);
 		const argv = words.map((word, index) => (index > 0 && within(word, WORKSPACE) ? paths.toHost(word) : word));
-		return interruptible(options, (signal) => runOnHost(argv, host, signal, options.onData));
+		return interruptible(options, (signal) => runOnHost(argv, this.project.root, signal, options.onData));
+	}
+
+	async advice(): Promise<string | undefined> {
+		const commands = (await this.running().catch(() => undefined))?.settings["host.commands"] ?? [];
+		if (commands.length === 0) return undefined;
+		return (
+			`Commands run in a container, except these, which run on the user's machine: ${commands.join(", ")}. ` +
+			"Such a command must stand alone with plain arguments: no cd, &&, ;, |, redirection, $ or glob."
+		);
 	}
 
 	private async replaceUnlessSound(old: Running | undefined): Promise<Running> {
@@ -93,7 +104,10 @@ export class Sandbox implements Boundary {
 			const exposed = this.isExposed(old);
 			if (!exposed && (await old.container.isRunning())) return old;
 			const cause = exposed ? `${this.project.piFolder} was replaced and is no longer read-only` : "it has ended";
-			this.user.tell(`Starting a new container, because ${cause}. Only the mounted folders keep their files.`, "warning");
+			this.user.tell(
+				`Starting a new container, because ${cause}. Only the mounted folders keep their files.`,
+				"warning",
+			);
 			await old.container.remove();
 		}
 		this.user.showState("starting");
@@ -113,7 +127,9 @@ export class Sandbox implements Boundary {
 			return suspect || this.isExposed(running) ? await this.start() : running;
 		} catch (error) {
 			const advice = "The user can start it with /sandbox start.";
-			throw new Error(`Nothing was run, because there is no sandbox: ${reason(error)}. ${advice}`, { cause: error });
+			throw new Error(`Nothing was run, because there is no sandbox: ${reason(error)}. ${advice}`, {
+				cause: error,
+			});
 		}
 	}
 }

@@ -92,7 +92,9 @@ export async function grep(place: Place, input: GrepToolInput): Promise<GrepResu
 	const notices: string[] = [];
 	if (matches.length > limit) {
 		details.matchLimitReached = limit;
-		notices.push(`${String(limit)} matches limit reached. Use limit=${String(limit * 2)} for more, or refine pattern`);
+		notices.push(
+			`${String(limit)} matches limit reached. Use limit=${String(limit * 2)} for more, or refine pattern`,
+		);
 	}
 	if (truncation.truncated) {
 		details.truncation = truncation;

@@ -1,8 +1,11 @@
 // sandbox.json: its keys, their checks, and which of them a project may not set without the user's approval.
 
+import { posix } from "node:path";
 import { splitCommands, splitWords } from "./host.ts";
+import { within, WORKSPACE } from "./paths.ts";
 import { reason, SettingsError, visible } from "./problem.ts";
 
+const OWN_IMAGE = "pi-lab";
 const MIB = 1024 ** 2;
 const GIB = 1024 ** 3;
 
@@ -86,7 +89,9 @@ function mount(value: unknown): Mount {
 
 // Never quotes the entry, which may be a secret.
 function variable(value: unknown): string {
-	if (typeof value !== "string" || !/^[a-z_]\w*=[^\0]*$/i.test(value)) throw new SettingsError('expected "NAME=VALUE"');
+	if (typeof value !== "string" || !/^[a-z_]\w*=[^\0]*$/i.test(value)) {
+		throw new SettingsError('expected "NAME=VALUE"');
+	}
 	splitCommands(value);
 	return value;
 }
@@ -131,10 +136,14 @@ export function parseSettings(text: string): Settings {
 	for (const [section, body] of members(text.trim() ? JSON.parse(text) : {})) {
 		if (section === "$schema") continue;
 		const known = Object.keys(FIELDS).filter((key) => key.startsWith(`${section}.`));
-		if (known.length === 0) throw new SettingsError(`unknown key '${visible(section)}'; there are image, runtime and host`);
+		if (known.length === 0) {
+			throw new SettingsError(`unknown key '${visible(section)}'; there are image, runtime and host`);
+		}
 		for (const [name, value] of checked(section, () => members(body))) {
 			const key = `${section}.${name}`;
-			if (!known.includes(key)) throw new SettingsError(`unknown key '${visible(key)}'; there are ${known.join(", ")}`);
+			if (!known.includes(key)) {
+				throw new SettingsError(`unknown key '${visible(key)}'; there are ${known.join(", ")}`);
+			}
 			settings[key] = checked(key, () => FIELDS[key as Key](value));
 		}
 	}
@@ -153,9 +162,9 @@ export function limitsOf(settings: Settings): Limits {
 
 /** Undefined stands for pilab's own image. */
 export function imageOf(settings: Settings): string | undefined {
-	const { "image.name": name = "pi-lab", "image.tag": tag } = settings;
+	const { "image.name": name = OWN_IMAGE, "image.tag": tag } = settings;
 	if (tag !== undefined) return `${name}:${tag}`;
-	return name === "pi-lab" ? undefined : name;
+	return name === OWN_IMAGE ? undefined : name;
 }
 
 export function showBytes(size: number): string {
@@ -171,6 +180,16 @@ export function showMount({ source, target, writable }: Mount): string {
 	return `${source} at ${target}, ${writable ? "writable" : "read-only"}`;
 }
 
+/** A list takes the place of the user's, in which a read-only mount may be there to protect a part of the project. */
+function mountDemands(project: Mount[] | undefined, user: Mount[] = []): string[] {
+	if (!project) return [];
+	const guards = user.filter(({ target }) => within(posix.normalize(target), WORKSPACE));
+	return [
+		...project.map((each) => `mount ${showMount(each)}`),
+		...guards.map((each) => `leave out your mount of ${showMount(each)}`),
+	];
+}
+
 /** What a project's settings ask for beyond the user's own, in words, by key. */
 export function demands(project: Settings, user: Settings): Map<Key, string[]> {
 	const [own, large] = [limitsOf(user), TIERS.large];
@@ -178,12 +197,26 @@ export function demands(project: Settings, user: Settings): Map<Key, string[]> {
 	const when = (condition: boolean | undefined, text: string): string[] => (condition ? [text] : []);
 	const above = (value: number | undefined, limit: keyof Limits, show: (value: number) => string): string[] =>
 		when((value ?? 0) > Math.max(own[limit], large[limit]), `raise the limit on ${limit} to ${show(value ?? 0)}`);
+	// Another image of this machine may hold code or keys that are not the project's to read.
+	const image = imageOf({ ...user, ...project }) ?? OWN_IMAGE;
+	const foreign = image !== imageOf(user) && image.split(":")[0] !== OWN_IMAGE;
 	const asked: [Key, string[]][] = [
-		["runtime.env", env.flatMap((entry) => splitCommands(entry).commands).map((text) => `run on the host: ${text}`)],
+		["image.name", when(foreign && "image.name" in project, `use the image ${image}`)],
+		["image.tag", when(foreign && "image.tag" in project, `use the image ${image}`)],
+		[
+			"runtime.env",
+			env.flatMap((entry) => splitCommands(entry).commands).map((text) => `run on the host: ${text}`),
+		],
 		["host.commands", (project["host.commands"] ?? []).map((name) => `let the agent run on the host: ${name}`)],
-		["runtime.mounts", (project["runtime.mounts"] ?? []).map((each) => `mount ${showMount(each)}`)],
-		["runtime.cache", when(cache !== undefined && cache !== user["runtime.cache"], `mount the volume ${cache ?? ""}`)],
-		["runtime.network", when(project["runtime.network"] && user["runtime.network"] === false, "turn the network on")],
+		["runtime.mounts", mountDemands(project["runtime.mounts"], user["runtime.mounts"])],
+		[
+			"runtime.cache",
+			when(cache !== undefined && cache !== user["runtime.cache"], `mount the volume ${cache ?? ""}`),
+		],
+		[
+			"runtime.network",
+			when(project["runtime.network"] && user["runtime.network"] === false, "turn the network on"),
+		],
 		["runtime.persist", when(project["runtime.persist"] && !user["runtime.persist"], "keep running after Pi ends")],
 		["runtime.memory", above(project["runtime.memory"], "memory", showBytes)],
 		["runtime.swap", above(project["runtime.swap"], "swap", showBytes)],

@@ -105,7 +105,9 @@ export class Shell {
 		if (job.signal?.aborted) throw new Error("Operation aborted");
 		const line = asLine(job);
 		// Detached, so that the terminal's signals reach Pi alone.
-		const child = spawn(engine(), ["exec", "--interactive", this.container, "sh", "-c", LOADER], { detached: true });
+		const child = spawn(engine(), ["exec", "--interactive", this.container, "sh", "-c", LOADER], {
+			detached: true,
+		});
 		const chunks: Buffer[] = [];
 		let size = 0;
 		let stderr = "";

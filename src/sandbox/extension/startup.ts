@@ -1,10 +1,11 @@
 // From a project's settings to a running container: a new one, or the one that an earlier session kept.
 
+import { dirname } from "node:path";
 import { digest } from "./approvals.ts";
 import { Container, findContainer, freshName, type Request } from "./container.ts";
-import { expandVariables, hostEnvironment, type HostPlace, runProgram } from "./host.ts";
-import { planMounts, resolveTrusted, type Skill, WORKSPACE, writableSources } from "./mounts.ts";
-import { PathMap } from "./paths.ts";
+import { cleanSearchPath, expandVariables, runProgram } from "./host.ts";
+import { planMounts, resolveTrusted, type Skill, writableSources } from "./mounts.ts";
+import { PathMap, WORKSPACE } from "./paths.ts";
 import { SettingsError } from "./problem.ts";
 import type { Project, Reading } from "./project.ts";
 import { checked, imageOf, limitsOf, type Settings } from "./settings.ts";
@@ -26,7 +27,6 @@ export interface Running {
 	request: Request;
 	settings: Settings;
 	paths: PathMap;
-	host: HostPlace;
 	/** From --container-allow-paths, resolved. */
 	allowed: string[];
 	piFolderIdentity: string;
@@ -43,13 +43,16 @@ export async function askApproval(project: Project, reading: Reading, user: User
 	return answer === yes ? project.approve(reading) : reading;
 }
 
-async function approvedSettings(project: Project, user: User): Promise<Settings> {
+async function readApproved(project: Project, user: User): Promise<Reading> {
 	let reading = project.read();
 	if (reading.unapproved.length > 0) reading = await askApproval(project, reading, user);
 	if (reading.unapproved.length > 0) {
-		user.tell(`${listDemands(project, reading)}\nThese are left out until you approve them with /sandbox trust.`, "warning");
+		user.tell(
+			`${listDemands(project, reading)}\nThese are left out until you approve them with /sandbox trust.`,
+			"warning",
+		);
 	}
-	return project.settings(reading);
+	return reading;
 }
 
 /** The container of this name, if it is this project's and has the boundary that is asked for now. */
@@ -57,7 +60,9 @@ async function adopt(request: Request, user: User): Promise<Container | undefine
 	const found = await findContainer(request.name);
 	if (!found) return undefined;
 	if (found.labels[PROJECT_LABEL] !== request.project) {
-		throw new SettingsError(`the container ${request.name} is not this project's sandbox; choose another runtime.name`);
+		throw new SettingsError(
+			`the container ${request.name} is not this project's sandbox; choose another runtime.name`,
+		);
 	}
 	const container = new Container(found.id, request.name);
 	if (found.running && found.labels[BOUNDARY_LABEL] === request.labels[BOUNDARY_LABEL]) return container;
@@ -73,8 +78,9 @@ async function adopt(request: Request, user: User): Promise<Container | undefine
 }
 
 /** Commits need an author, and the rest of the user's git settings may hold credentials. */
-async function lendGitIdentity(shell: Shell, host: HostPlace): Promise<void> {
-	const asked = runProgram("git", ["config", "--global", "--get-regexp", String.raw`^user\.(name|email)$`], host);
+async function lendGitIdentity(shell: Shell): Promise<void> {
+	const wanted = String.raw`^user\.(name|email)$`;
+	const asked = runProgram("git", ["config", "--global", "--includes", "--get-regexp", wanted], { cwd: "/" });
 	const { stdout } = await asked.catch(() => ({ stdout: "" }));
 	const lines = [...stdout.matchAll(/^(\S+) (.+)$/gm)].map(([, key = "", value = ""]) => `${key} ${quote(value)}`);
 	if (lines.length > 0) await shell.run({ script: lines.map((line) => `git config --global ${line}`).join("\n") });
@@ -94,14 +100,17 @@ export async function findKept(project: Project): Promise<Container | undefined>
 }
 
 export async function startUp(project: Project, skills: readonly Skill[], user: User): Promise<Running> {
-	const settings = await approvedSettings(project, user);
+	const reading = await readApproved(project, user);
+	const settings = project.settings(reading);
 	const { mounts, aliases } = planMounts(project, settings["runtime.mounts"] ?? [], skills);
 	const writable = writableSources(mounts);
 	const allowed = project.flags.allowPaths.map((path) =>
 		checked("--container-allow-paths", () => resolveTrusted(project.hostPath(path), writable)),
 	);
-	const host = { cwd: project.root, env: hostEnvironment(writable) };
-	const variables = await expandVariables(settings["runtime.env"] ?? [], host);
+	cleanSearchPath(writable);
+	// In the project, the user's own `$(python3 …)` or `$(npx …)` would run files that nobody approved.
+	const cwd = settings["runtime.env"] === reading.user["runtime.env"] ? dirname(project.userFile) : project.root;
+	const variables = await expandVariables(settings["runtime.env"] ?? [], cwd);
 	const boundary = {
 		project: project.root,
 		workdir: WORKSPACE,
@@ -123,7 +132,7 @@ export async function startUp(project: Project, skills: readonly Skill[], user: 
 	if (persist) await container.keep();
 
 	const shell = new Shell(container.id, variables);
-	if (!adopted) await lendGitIdentity(shell, host);
+	if (!adopted) await lendGitIdentity(shell);
 	const paths = new PathMap([...mounts, ...aliases]);
-	return { container, shell, request, settings, paths, host, allowed, piFolderIdentity };
+	return { container, shell, request, settings, paths, allowed, piFolderIdentity };
 }

@@ -1,8 +1,6 @@
 // Puts Pi's built-in tools behind a boundary. They keep their descriptions, their schemas and their looks.
 
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, isAbsolute } from "node:path";
 import {
 	type BashOperations,
 	createBashToolDefinition,
@@ -16,7 +14,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { copyLog, type ExecOptions } from "./bash.ts";
 import { fileOperations, lsOperations, type Place } from "./files.ts";
-import { absolute, type PathMap } from "./paths.ts";
+import { absolute, EXTENSION_FOLDER, type PathMap, resolved } from "./paths.ts";
 import { findOperations, grep } from "./search.ts";
 
 export interface Boundary {
@@ -27,10 +25,11 @@ export interface Boundary {
 	/** As `place`, for the tools that only read. */
 	reading<T>(given: string, signal: AbortSignal | undefined, use: (place: Place) => Promise<T>): Promise<T>;
 	exec(command: string, options: ExecOptions): Promise<{ exitCode: number }>;
+	/** What the model has to be told beyond Pi's own prompt. */
+	advice?(): Promise<string | undefined>;
 }
 
-export const EXTENSION_FOLDER = realpathSync(dirname(fileURLToPath(import.meta.url)));
-export const BUILT_IN_TOOLS = ["bash", "read", "write", "edit", "grep", "find", "ls", "powershell"];
+const BUILT_IN_TOOLS = ["bash", "read", "write", "edit", "grep", "find", "ls", "powershell"];
 
 /** Pi prefers the context's directory to the tool's own. */
 function inFolder<Context extends object>(context: Context, cwd: string): Context {
@@ -85,7 +84,8 @@ function registerWriters(pi: ExtensionAPI, boundary: Boundary): void {
 	const edit = createEditToolDefinition(workdir);
 	const { renderCall } = edit;
 	// Given complete arguments, Pi previews the edit by reading that path on the host.
-	if (renderCall) edit.renderCall = (input, theme, view) => renderCall(input, theme, { ...view, argsComplete: false });
+	if (renderCall)
+		edit.renderCall = (input, theme, view) => renderCall(input, theme, { ...view, argsComplete: false });
 	pi.registerTool({
 		...edit,
 		async execute(id, input, signal, onUpdate, context) {
@@ -140,7 +140,7 @@ export function registerTools(pi: ExtensionAPI, boundary: Boundary): void {
 
 /** The tools that are not ours, each with where it comes from. */
 export function foreignTools(pi: ExtensionAPI): Map<string, string> {
-	const ours = (path: string): boolean => path.startsWith("/") && dirname(realpathSync(path)) === EXTENSION_FOLDER;
+	const ours = (path: string): boolean => isAbsolute(path) && dirname(resolved(path) ?? path) === EXTENSION_FOLDER;
 	const foreign = pi.getAllTools().filter((tool) => !ours(tool.sourceInfo.path));
 	return new Map(foreign.map((tool) => [tool.name, tool.sourceInfo.path]));
 }
@@ -153,7 +153,10 @@ export function guardTools(pi: ExtensionAPI, boundary: () => Boundary | undefine
 	pi.on("tool_call", ({ toolName }) => {
 		const owner = BUILT_IN_TOOLS.includes(toolName) && boundary() ? foreignTools(pi).get(toolName) : undefined;
 		if (owner === undefined) return undefined;
-		return { block: true, reason: `The ${toolName} tool of ${owner} would run outside the container, so it is refused` };
+		return {
+			block: true,
+			reason: `The ${toolName} tool of ${owner} would run outside the container, so it is refused`,
+		};
 	});
 	// Older versions of Pi run the command on the host if this handler throws.
 	pi.on("user_bash", ({ command }) => {

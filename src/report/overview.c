@@ -202,7 +202,7 @@ static void add_grid(const struct report *report, size_t most_tasks, struct shee
 	qsort(rows, shown, sizeof(*rows), by_task);
 
 	sheet_heading(sheet, "Passes by task");
-	sheet_table(sheet, "Task");
+	sheet_grid(sheet, "Task");
 	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++)
 		sheet_figure_column(sheet, "%s", arm->name);
 	for (size_t i = 0; i < shown; i++) {

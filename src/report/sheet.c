@@ -64,6 +64,12 @@ void sheet_table(struct sheet *sheet, const char *title)
 	sheet_text_column(sheet, title);
 }
 
+void sheet_grid(struct sheet *sheet, const char *title)
+{
+	sheet_table(sheet, title);
+	sheet->blocks[sheet->count - 1].is_grid = true;
+}
+
 void sheet_text_column(struct sheet *sheet, const char *title)
 {
 	add_entry(sheet, TONE_QUIET, title);

@@ -1,5 +1,8 @@
 /* A sheet in 80 columns. Nothing is cut: text wraps, and columns that do not fit go on in a table below. */
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "pilab/base/str.h"
 #include "pilab/report/terminal.h"
 
@@ -95,11 +98,13 @@ static void write_line(const struct screen *screen, const struct entry *row, con
 	for (const struct column *column = columns; column < columns + count; column++) {
 		const char *text = line < column->lines.count ? column->lines.items[line] : "";
 		size_t padding = column->width - smaller(column->width, terminal_width(text));
+		size_t indent = line && column == columns ? smaller(padding, GAP) : 0; /* or it would look like a row */
+		size_t before = column->is_figure ? padding : indent;
 
 		if (*text) {
-			fprintf(screen->out, "%*s", (int)(owed + (column->is_figure ? padding : 0)), "");
+			fprintf(screen->out, "%*s", (int)(owed + before), "");
 			terminal_write(screen->out, screen->colour, row[column->index].tone, text);
-			owed = GAP + (column->is_figure ? 0 : padding);
+			owed = GAP + padding - before;
 		} else {
 			owed += GAP + padding;
 		}
@@ -160,6 +165,35 @@ static void write_paragraph(const struct screen *screen, const struct entry *ent
 	}
 }
 
+static bool titles_fit(const struct block *table)
+{
+	size_t width = measure(table, 0, false).width;
+
+	for (size_t i = 1; i < table->columns; i++)
+		width += GAP + measure(table, i, false).most;
+	return width <= SHEET_WIDTH;
+}
+
+/* Writes a key, and then the grid with letters for titles: A to Z, then numbers. */
+static void write_lettered(const struct screen *screen, const struct block *grid)
+{
+	AUTO_STRV struct strv letters = { 0 };
+	struct block lettered = *grid;
+
+	lettered.entries = mem_new(grid->count, sizeof(*grid->entries));
+	memcpy(lettered.entries, grid->entries, grid->count * sizeof(*grid->entries));
+	for (size_t i = 1; i < grid->columns; i++) {
+		AUTO_STR char *letter = i <= 26 ? str_format("%c", 'A' + (int)i - 1) : str_format("%zu", i);
+		AUTO_STR char *key = str_format("%s: %s", letter, grid->entries[i].text);
+
+		write_paragraph(screen, &(struct entry){ .text = key, .tone = TONE_QUIET });
+		lettered.entries[i].text = letter;
+		strv_add_owned(&letters, take_str(&letter));
+	}
+	write_table(screen, &lettered);
+	free(lettered.entries);
+}
+
 /* What follows a heading stays with it, as a quiet note stays with what it explains. */
 static bool stands_apart(const struct block *block, const struct block *before)
 {
@@ -177,7 +211,9 @@ void sheet_write_terminal(const struct sheet *sheet, bool colour, FILE *out)
 
 		if (i && stands_apart(block, block - 1))
 			fputc('\n', out);
-		if (block->kind == BLOCK_TABLE)
+		if (block->is_grid && !titles_fit(block))
+			write_lettered(&screen, block);
+		else if (block->kind == BLOCK_TABLE)
 			write_table(&screen, block);
 		else
 			write_paragraph(&screen, block->entries);

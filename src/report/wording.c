@@ -168,7 +168,8 @@ static void add_rates(struct buf *text, const struct comparison *comparison, con
 	else
 		buf_format(text, "%s is %s than %s on %s", other, conclusion_name(comparison->conclusion), base,
 		           comparison->tasks == 1 ? "this task" : "these tasks");
-	buf_format(text, ": %s against %s, a difference of %s to %s points.", other_rate, base_rate, low, high);
+	buf_format(text, ": %s against %s. The true difference is likely %s to %s points.", other_rate, base_rate, low,
+	           high);
 	if (comparison->conclusion == CONCLUSION_UNCLEAR)
 		add_what_would_settle(text, comparison);
 }

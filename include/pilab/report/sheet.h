@@ -37,6 +37,7 @@ struct block {
 	enum block_kind kind;
 	struct entry *entries;
 	size_t count, columns;
+	bool is_grid; /* its columns are all of a kind, so letters may stand for their titles */
 };
 
 /* Start from { 0 }. */
@@ -50,6 +51,7 @@ PRINTF(2, 3) void sheet_heading(struct sheet *sheet, const char *fmt, ...);
 PRINTF(3, 4) void sheet_paragraph(struct sheet *sheet, enum tone tone, const char *fmt, ...);
 /* Starts a table with its first column, which names the rows. Add the other columns, then the entries row by row. */
 void sheet_table(struct sheet *sheet, const char *title);
+void sheet_grid(struct sheet *sheet, const char *title);
 void sheet_text_column(struct sheet *sheet, const char *title);
 PRINTF(2, 3) void sheet_figure_column(struct sheet *sheet, const char *fmt, ...);
 PRINTF(3, 4) void sheet_entry(struct sheet *sheet, enum tone tone, const char *fmt, ...);

@@ -17,7 +17,7 @@ function drawHead() {
 		counted(summary.tasks.length, "task"),
 		counted(summary.arms.length, "arm"),
 		summary.runs.length > 1 && `pooled from ${summary.runs.length} runs`,
-		summary.created?.slice(0, 10),
+		summary.created?.slice(0, 10).replaceAll("-", "\u2011"),
 	];
 	const scripted = summary.arms.some((arm) => arm.scripted) && "Scripted models play fixed steps: they say nothing about any real model.";
 

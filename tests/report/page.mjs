@@ -1,0 +1,155 @@
+// The HTML report in headless Chromium. tests/cli/report.bats runs this, with the binary in PILAB.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { makeRun } from "./make-run.mjs";
+
+const scratch = mkdtempSync(join(tmpdir(), "pilab-page-"));
+const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath });
+
+after(async () => {
+	await browser.close();
+	rmSync(scratch, { recursive: true });
+});
+
+/**
+ * @param {import("./make-run.mjs").Spec} spec
+ * @param {(dir: string) => void} [alter]
+ */
+function report(spec, alter) {
+	const dir = mkdtempSync(join(scratch, "run-"));
+	makeRun(dir, spec);
+	alter?.(dir);
+	execFileSync(String(process.env.PILAB), ["report", dir, "-o", `${dir}.html`], { stdio: "pipe" });
+	return `${dir}.html`;
+}
+
+/**
+ * The test fails if the page reports an error, opens a prompt or asks for anything but itself.
+ * @param {import("node:test").TestContext} t
+ * @param {string} file
+ * @param {import("playwright-core").BrowserContextOptions} [options]
+ */
+async function open(t, file, options) {
+	const page = await browser.newPage({ offline: true, ...options });
+	const url = pathToFileURL(file).href;
+	/** @type {unknown[]} */
+	const incidents = [];
+	page.setDefaultTimeout(120_000);
+	page.on("pageerror", (error) => incidents.push(error));
+	page.on("console", (message) => incidents.push(message.text()));
+	page.on("dialog", (dialog) => incidents.push(dialog.message(), dialog.dismiss()));
+	page.on("request", (request) => request.url().split("#")[0] === url || incidents.push(request.url()));
+	t.after(async () => {
+		await page.close();
+		assert.deepEqual(incidents, []);
+	});
+	await page.goto(url);
+	return page;
+}
+
+const usual = report({
+	arms: { cheap: { easy: "PPF", hard: "FFE" }, good: { easy: "PPP", hard: "PJ?" }, wasteful: { easy: "PPF", hard: "FF-" } },
+	results: { good: { cost_usd: 0.05 }, wasteful: { cost_usd: 0.08 } },
+	said: "hello",
+});
+
+test("a cell opens its trial, with the conversation, the diff and the test output", async (t) => {
+	const page = await open(t, usual);
+	const panel = page.getByRole("dialog");
+
+	await page.getByRole("button", { name: "easy, cheap: 2 of 3 passed" }).click();
+	assert.match(await panel.innerText(), /FAIL[^]*trims the ends[^]*\$0\.004[^]*output hello[^]*verifier says hello[^]*default\/3/);
+	assert.equal(await panel.locator(".added").innerText(), "+new hello");
+	await panel.getByRole("button", { name: "Trial 1: PASS" }).click();
+	await page.reload();
+	assert.match(await panel.innerText(), /PASS[^]*easy\/cheap\/default\/1/);
+	await page.keyboard.press("Escape");
+	await page.getByRole("button", { name: "hard, good" }).click();
+	assert.match(await panel.innerText(), /PENDING/);
+	await panel.getByRole("button", { name: "Trial 2: PASS" }).click();
+	assert.match(await panel.innerText(), /model-judged[^]*kept apart: \$0\.5/);
+});
+
+test("rates, the frontier and verdicts can be read without colour", async (t) => {
+	const page = await open(t, usual);
+
+	assert.match(await page.locator("#rates").innerText(), /cheap\s*baseline\s*2\/5 · 9%–72%\s*33%/);
+	assert.deepEqual(await page.locator(".on-frontier text").allTextContents(), ["A", "B"]);
+	assert.deepEqual(await page.locator(".signs").allTextContents(), ["✓✓✗", "✓✓✓", "✓✓✗", "✗✗!", "✓✓?", "✗✗·"]);
+	assert.match(await page.locator("#warnings").innerText(), /Incomplete: 1 ERROR, 1 PENDING, 1 not run/);
+});
+
+test("the filters choose rows and columns", async (t) => {
+	const page = await open(t, usual);
+	const tasks = () => page.locator("#grid tbody th").allTextContents();
+
+	await page.getByLabel("Order").selectOption("hardest");
+	assert.deepEqual(await tasks(), ["hard", "easy"]);
+	await page.getByLabel("Find a task").fill("503");
+	assert.deepEqual(await tasks(), ["hard"]);
+	await page.getByLabel("Find a task").fill("");
+	await page.getByLabel("Arm", { exact: true }).selectOption("good");
+	await page.getByLabel("Verdict").selectOption("PENDING");
+	assert.deepEqual(await page.locator(".cell b").allTextContents(), ["2/2"]);
+});
+
+test("it follows the system's dark mode, can be switched, and fits a phone", async (t) => {
+	const page = await open(t, usual, { colorScheme: "dark", viewport: { width: 360, height: 700 } });
+	const brightness = async () => Number(/\d+/.exec(await page.evaluate("getComputedStyle(document.body).backgroundColor")));
+
+	assert.ok((await brightness()) < 50);
+	await page.getByRole("button", { name: "Light / dark" }).click();
+	assert.ok((await brightness()) > 200);
+	assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
+});
+
+test("without scripts the figures are still there", async (t) => {
+	const page = await open(t, usual, { javaScriptEnabled: false });
+
+	assert.match(await page.locator("body").innerText(), /cheap\s+2\/5\s+33%[^]*Passes by task/);
+});
+
+test("hostile text runs nothing and loads nothing, even with the page's own policy off", async (t) => {
+	const hostile = `</script></title></noscript><!--<script>{{script}}"'><img src=x onerror=alert(1)><script>alert(2)</script>`;
+	const file = report({
+		arms: { [hostile]: { [hostile]: "F" }, other: { [hostile]: "P" } },
+		plan: { name: hostile, created: hostile },
+		results: { "*": { detail: hostile, reason: hostile, ended: hostile, warnings: [hostile], tests: { failed: [hostile] } } },
+		said: hostile,
+	});
+	const page = await open(t, file, { bypassCSP: true });
+
+	assert.equal(await page.locator("main h1").innerText(), hostile);
+	await page.locator(".cell").first().click();
+	assert.equal(await page.locator(".added").innerText(), `+new ${hostile}`);
+	assert.equal(await page.locator("img, script:not([type])").count(), 0);
+});
+
+test("an agent without events shows its log", async (t) => {
+	const file = report({ arms: { m: { t: "P" } }, said: "hello" }, (dir) => rmSync(join(dir, "trials/t/m/default/1/events.jsonl")));
+	const page = await open(t, file);
+
+	await page.locator(".cell").click();
+	assert.match(await page.getByRole("dialog").innerText(), /Conversation\s+the log: hello/);
+});
+
+test("with 5,000 trials the last one opens, and a huge log does not swell the page", async (t) => {
+	const tasks = Object.fromEntries(Array.from({ length: 250 }, (_, i) => [`task-${i}`, "PFPPF"]));
+	const file = report({ arms: { a: tasks, b: tasks, c: tasks, d: tasks }, said: "hello" }, (dir) =>
+		writeFileSync(join(dir, "trials/task-249/d/default/2/verify.log"), `${"noise\n".repeat(4e6)}the last line`),
+	);
+	const page = await open(t, file);
+
+	assert.ok(statSync(file).size < 10e6);
+	assert.equal(await page.locator(".cell").count(), 400);
+	await page.getByRole("button", { name: "Show more" }).click();
+	await page.locator(".cell").nth(999).click();
+	assert.match(await page.getByRole("dialog").innerText(), /shortened[^]*output hello[^]*the last line[^]*task-249\/d\/default\/2/);
+});

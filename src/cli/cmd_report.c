@@ -32,7 +32,7 @@ static int write_report(const struct arguments *args)
 		report_render(report, format, console_colour(stdout), stdout);
 	else if (!report_save(report, format, path, &err))
 		return console_fail(EXIT_USAGE, &err);
-	if (path || !str_equal(format, "table")) {
+	if (path || !str_in(format, WORDS("table", "md"))) {
 		STRV_EACH(warning, report_warnings(report))
 			console_warn("%s", warning);
 	}

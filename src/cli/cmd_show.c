@@ -8,6 +8,7 @@
 #include "pilab/report/story.h"
 #include "pilab/store/folder.h"
 #include "pilab/store/result.h"
+#include "pilab/workspace/checkout.h"
 
 #define LONGEST_FILE (64 * MIB)
 
@@ -37,6 +38,32 @@ static cJSON *find_result(const char *dir, const cJSON *story, struct error *err
 	return result;
 }
 
+static bool check_out(const char *trial_dir, const cJSON *result, const char *target, struct error *err)
+{
+	AUTO_OBJECTS struct objects objects = { 0 };
+
+	if (!json_str(result, "tree"))
+		return fail(err, "no tree is stored for '%s' (%s: %s)", trial_dir, json_str(result, "verdict"),
+		            json_str_or(result, "detail", ""));
+
+	AUTO_STR char *run = folder_of_trial(trial_dir, err);
+	AUTO_STR char *store = run ? path_join(run, "objects") : NULL;
+
+	if (!store)
+		return false;
+	if (!path_is_dir(store))
+		return fail(err, "the run's files are gone: there is no folder '%s'", store);
+	if (!objects_open(&objects, store, err))
+		return false;
+
+	AUTO_TREE git_tree *tree = tree_find(&objects, json_str(result, "tree"), err);
+
+	if (!tree || !tree_checkout(&objects, tree, target, NULL, err))
+		return false;
+	console_note("Wrote the agent's final tree to %s. Read it before you run it.", target);
+	return true;
+}
+
 static int show(const struct arguments *args)
 {
 	AUTO_ERROR struct error err = { 0 };
@@ -47,11 +74,13 @@ static int show(const struct arguments *args)
 
 	if (!result)
 		return console_fail(EXIT_USAGE, &err);
+	if (arguments_has(args, "checkout") && !check_out(dir, result, arguments_value(args, "checkout"), &err))
+		return console_fail(EXIT_USAGE, &err);
 	if (str_equal(arguments_value(args, "format"), "atif")) {
 		AUTO_JSON cJSON *atif = story_to_atif(result, story);
 
 		write_json_document(atif, stdout);
-	} else {
+	} else if (!arguments_has(args, "checkout")) {
 		story_write_text(result, story, arguments_has(args, "full"), console_colour(stdout), stdout);
 	}
 	return EXIT_OK;
@@ -66,10 +95,12 @@ const struct command command_show = {
 	.details = "Prints the verdict, the conversation with each step's cost, the diff, the\n"
 	           "verifier's output and the failed tests.",
 	.examples = WORDS("pilab show runs/today/trials/slugify/local-qwen/default/3",
-	                  "pilab show TRIAL_DIR --format atif >trajectory.json"),
+	                  "pilab show TRIAL_DIR --format atif >trajectory.json",
+	                  "pilab show TRIAL_DIR --checkout /tmp/attempt"),
 	.options =
 	        (const struct option[]){
 	                { "format", "text|atif", "atif is the trajectory as JSON (default: text)", 0 },
+	                { "checkout", "DIR", "rebuild the agent's final tree in a new or empty DIR", 0 },
 	                { "full", NULL, "leave nothing out of long outputs", 0 },
 	                { 0 },
 	        },

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
 #include "pilab/report/wording.h"
 
 #define MANY_ERRORS 0.1
 #define UNEVEN_ERRORS 0.1
 #define SHOWN 3
+#define LONGEST_WARNING 2000
 
 static void warn_of_gaps(const struct report *report, struct strv *warnings)
 {
@@ -168,4 +170,6 @@ void report_add_warnings(struct report *report)
 	warn_of_errors(report, warnings);
 	warn_of_uneven_tasks(report, warnings);
 	strv_add_all(warnings, strv_words(&from_trials));
+	for (size_t i = 0; i < warnings->count; i++)
+		str_set(&warnings->items[i], utf8_line(warnings->items[i], LONGEST_WARNING));
 }

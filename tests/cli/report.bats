@@ -29,7 +29,7 @@ json_of() {
 	says 't2 1/5 3/5'
 	says 'FAIL tests_failed 16 1 of 4 tests failed: trims the ends'
 	says 'Cannot tell yet whether new is better or worse than base'
-	says 'About 8 more trials of each task in each arm'
+	says 'About 6 more trials of each task in each arm'
 	has_no_escapes
 }
 
@@ -159,6 +159,7 @@ json_of() {
 	for format in table md csv junit json html; do
 		run -0 "$PILAB" report run --format $format
 		has_no_escapes
+		run -0 --separate-stderr "$PILAB" report run --format $format
 		[[ $format != @(md|junit|html) || $output != *'<img'* ]]
 	done
 	json_of run

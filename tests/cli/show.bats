@@ -77,3 +77,29 @@ TRIAL=run/trials/t/m/default/1
 	run -2 "$PILAB" show nowhere
 	says "there is no folder 'nowhere'"
 }
+
+@test "--checkout rebuilds the final tree, and overwrites nothing" {
+	mkdir -p source/src
+	echo fixed >source/src/a.js
+	ln -s ../elsewhere source/link
+	git -C source init -q
+	git -C source add .
+	make_run run '{"arms": {"m": {"t": "P"}}, "results": {"*": {"tree": "'"$(git -C source write-tree)"'"}}}'
+	run -2 "$PILAB" show $TRIAL --checkout out
+	says "the run's files are gone"
+	mv source/.git/objects run/objects
+	rm -r source/.git
+	run -0 "$PILAB" show $TRIAL --checkout out
+	diff -r --no-dereference source out
+	echo mine >out/src/a.js
+	run -2 "$PILAB" show $TRIAL --checkout out
+	says "'out' is not empty"
+	[[ $(<out/src/a.js) == mine ]]
+}
+
+@test "--checkout says so when a trial has no tree" {
+	make_run run '{"arms": {"m": {"t": "E"}}}'
+	run -2 "$PILAB" show $TRIAL --checkout out
+	says "no tree is stored for '$TRIAL' (ERROR: the server answered 503)"
+	[[ ! -e out ]]
+}

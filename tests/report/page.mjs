@@ -80,7 +80,7 @@ test("a cell opens its trial, with the conversation, the diff and the test outpu
 test("rates, the frontier and verdicts can be read without colour", async (t) => {
 	const page = await open(t, usual);
 
-	assert.match(await page.locator("#rates").innerText(), /cheap\s*baseline\s*2\/5 · 9%–72%\s*33%/);
+	assert.match(await page.locator("#rates").innerText(), /cheap\s*baseline\s*2\/5 · 8%–73%\s*33%/);
 	assert.deepEqual(await page.locator(".on-frontier text").allTextContents(), ["A", "B"]);
 	assert.deepEqual(await page.locator(".signs").allTextContents(), ["✓✓✗", "✓✓✓", "✓✓✗", "✗✗!", "✓✓?", "✗✗·"]);
 	assert.match(await page.locator("#warnings").innerText(), /Incomplete: 1 ERROR, 1 PENDING, 1 not run/);

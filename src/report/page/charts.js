@@ -21,7 +21,7 @@ export function drawRates() {
 		const figures =
 			arm.rate === null
 				? el("span.quiet", "no PASS or FAIL")
-				: el("span.quiet", `${arm.passes}/${arm.passes + arm.fails} · ${arm.interval_text}`, el("b", arm.rate_text));
+				: el("span.quiet", `${arm.passes}/${arm.passes + arm.fails} · ${arm.interval_text} `, el("b", arm.rate_text));
 		return el("div.rate", el("div.rate-head", armName(index, scriptedTag(index), baseline), figures), track(arm));
 	});
 	const scale = el("div.scale", ...[0, 25, 50, 75, 100].map((percent) => el("span", `${percent}%`)));

@@ -54,7 +54,7 @@ export function letterOf(arm) {
  * @param {Child[]} extras
  */
 export function armName(arm, ...extras) {
-	return el("span.arm", el("span.letter", letterOf(arm)), el("span", summary.arms[arm].name), ...extras);
+	return el("span.arm", el("span.letter", letterOf(arm)), el("span", ` ${summary.arms[arm].name} `), ...extras);
 }
 
 /** @param {number} arm */

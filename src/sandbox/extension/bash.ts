@@ -44,9 +44,8 @@ export function runInContainer(
 	options: ExecOptions,
 ): Promise<{ exitCode: number }> {
 	const script = `cd ${quote(workdir)} 2>&1 || exit
-shell=$(command -v bash || command -v sh)
-(set -- "$shell"
-${exportLines({ ...sessionVariables(options.env), ...shell.variables })}exec "$1" -c ${quote(command)} 2>&1)`;
+set -- "$(command -v bash || command -v sh)"
+${exportLines({ ...sessionVariables(options.env), ...shell.variables })}exec "$1" -c ${quote(command)} 2>&1`;
 	return interruptible(
 		options,
 		async (signal) => (await shell.run({ script, signal, onData: options.onData })).status,

@@ -2,6 +2,7 @@
 // agent's `pkill` to break, and the image needs only a POSIX shell.
 
 import { spawn } from "node:child_process";
+import { Relay } from "./relay.ts";
 
 export type Variables = Record<string, string>;
 
@@ -23,22 +24,28 @@ export interface Outcome {
 export const MAX_OUTPUT = 128 * 1024 * 1024;
 const MAX_STDERR = 16 * 1024;
 const PATIENCE_MS = 5000;
+// As long as Pi waits for what a command's children still write.
+const LAST_OUTPUT_MS = 100;
 const STARTED = "pilab-started\n";
 
 // The script comes as one line of stdin. So no secret is in an argument list, and `pgrep -f` cannot match our wrapper.
 const LOADER = `n='\n'; IFS= read -r line && eval "eval $line"`;
 
 // Killing `docker exec` does not kill what it started, but it does close this stdin. Programs such as `timeout` move
-// to a process group of their own, so every group of the session is ended.
+// to a process group of their own, so every group of the session is ended. A line on stdin ends only the relay.
+// After a process's name, its stat file has its state, parent, group and session.
 const WATCHER = `exec 3<&0 </dev/null
 {
-	read -r line <&3
+	read -r finished <&3
+	trap '' TERM
 	for file in /proc/[0-9]*/stat; do
 		read -r line <"$file" || continue
 		set -- \${line##*) }
-		[ "$4" = $$ ] && [ "$3" != $$ ] && kill -s KILL -- "-$3"
+		if [ "$finished" ]; then [ "$2" = $$ ] && kill "\${line%% *}"
+		else [ "$4" = $$ ] && [ "$3" != $$ ] && kill -s KILL -- "-$3"
+		fi
 	done
-	kill -s KILL 0
+	[ "$finished" ] || kill -s KILL 0
 } >/dev/null 2>&1 &
 exec 3<&-
 trap "kill $! 2>/dev/null" EXIT`;
@@ -103,7 +110,8 @@ export class Shell {
 
 	private exec(job: Job): Promise<Outcome> {
 		if (job.signal?.aborted) throw new Error("Operation aborted");
-		const line = asLine(job);
+		const relay = job.onData && new Relay(job.onData);
+		const line = asLine(relay ? { ...job, script: relay.wrap(job.script) } : job);
 		// Detached, so that the terminal's signals reach Pi alone.
 		const child = spawn(engine(), ["exec", "--interactive", this.container, "sh", "-c", LOADER], {
 			detached: true,
@@ -115,9 +123,16 @@ export class Shell {
 			child.stdin.end();
 			setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS).unref();
 		};
+		const pass = (through: Relay, data: Buffer): void => {
+			const running = through.status === undefined;
+			through.take(data);
+			if (running && through.status !== undefined) {
+				setTimeout(() => child.stdin.write("finished\n"), LAST_OUTPUT_MS).unref();
+			}
+		};
 
 		child.stdout.on("data", (data: Buffer) => {
-			if (job.onData) job.onData(data);
+			if (relay) pass(relay, data);
 			else if ((size += data.length) <= MAX_OUTPUT) chunks.push(data);
 			else child.kill("SIGKILL");
 		});
@@ -136,8 +151,10 @@ export class Shell {
 			});
 			child.on("close", (status) => {
 				job.signal?.removeEventListener("abort", interrupt);
+				// The shell itself failed, as when the container has no process to spare.
+				if (relay && relay.status === undefined) job.onData?.(Buffer.from(stderr.split(STARTED)[1] ?? ""));
 				if (size > MAX_OUTPUT) reject(new Error("Too large for this tool; use bash to look at a part of it"));
-				else resolve({ status: status ?? 137, stdout: Buffer.concat(chunks), stderr });
+				else resolve({ status: relay?.status ?? status ?? 137, stdout: Buffer.concat(chunks), stderr });
 			});
 		});
 	}

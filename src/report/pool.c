@@ -126,7 +126,7 @@ static void take_shard(struct pool *pool, const cJSON *plan)
 static bool load_run(struct pool *pool, const char *dir, struct error *err)
 {
 	struct report *report = pool->report;
-	AUTO_JSON cJSON *plan = folder_read_plan(dir, err);
+	AUTO_JSON cJSON *plan = folder_read_outline(dir, err);
 	const char *created = json_str(plan, "created");
 
 	if (!plan)

@@ -16,7 +16,7 @@
 
 #define PLAN_FILE "plan.json"
 
-cJSON *folder_read_plan(const char *dir, struct error *err)
+static cJSON *read_plan(const char *dir, const char *const *only, struct error *err)
 {
 	AUTO_STR char *path = path_join(dir, PLAN_FILE);
 
@@ -27,7 +27,7 @@ cJSON *folder_read_plan(const char *dir, struct error *err)
 		return NULL;
 	}
 
-	AUTO_JSON cJSON *plan = json_read(path, err);
+	AUTO_JSON cJSON *plan = only ? json_read_only(path, only, err) : json_read(path, err);
 
 	if (!plan)
 		return NULL;
@@ -39,6 +39,19 @@ cJSON *folder_read_plan(const char *dir, struct error *err)
 	else
 		return take_json(&plan);
 	return NULL;
+}
+
+cJSON *folder_read_plan(const char *dir, struct error *err)
+{
+	return read_plan(dir, NULL, err);
+}
+
+cJSON *folder_read_outline(const char *dir, struct error *err)
+{
+	return read_plan(dir,
+	                 WORDS("format", "name", "created", "tasks", "models", "label", "script", "conditions", "cells",
+	                       "task", "model", "condition", "trials", "shard", "index", "count", "of"),
+	                 err);
 }
 
 bool folder_write_plan(const char *dir, const cJSON *plan, struct error *err)

@@ -16,6 +16,8 @@ import { fileURLToPath } from "node:url";
  * @property {string} [said]  with this, each trial has a conversation, a diff and a log that hold it
  */
 
+const KNOWN_TESTS = Array.from({ length: 30 }, (_, i) => `a test that the task is known to have, number ${i}`);
+
 /** @type {Record<string, object>} */
 const OUTCOMES = {
 	P: { verdict: "PASS", reason: "passed", detail: "4 tests passed" },
@@ -102,7 +104,7 @@ export function makeRun(dir, spec) {
 	for (const [arm, tasks] of Object.entries(spec.arms)) {
 		const [model = "", condition = "default"] = arm.split("//");
 		for (const [task, letters] of Object.entries(tasks)) {
-			cells.push({ task, model, condition, trials: [...letters].map((_, i) => i + 1) });
+			cells.push({ task, model, condition, trials: [...letters].map((_, i) => i + 1), known_tests: KNOWN_TESTS });
 			for (const [i, letter] of [...letters].entries()) {
 				if (letter === "-") continue;
 				const place = join(dir, "trials", ...[task, model, condition].map(folderName), String(i + 1));

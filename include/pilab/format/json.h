@@ -20,6 +20,8 @@ cJSON *take_json(cJSON **json);
 /* NULL unless the text is one JSON value. Lone surrogates, NULs and bad UTF-8 become U+FFFD. */
 cJSON *json_parse(const char *text, size_t size);
 cJSON *json_read(const char *path, struct error *err);
+/* For a large file: keeps, at any depth, only the members with the NULL-terminated `names`. */
+cJSON *json_read_only(const char *path, const char *const *names, struct error *err);
 /* Calls `visit` for each line of a JSON Lines file that is an object. A missing file has none. */
 void json_read_lines(const char *path, void (*visit)(const cJSON *line, void *context), void *context);
 char *json_print(const cJSON *json);

@@ -16,6 +16,8 @@ struct planned_trial {
 
 /* NULL unless `dir` holds a plan in a format that this release reads. */
 cJSON *folder_read_plan(const char *dir, struct error *err);
+/* As folder_read_plan, with only the names, the trials' numbers and the shard: far smaller for a large plan. */
+cJSON *folder_read_outline(const char *dir, struct error *err);
 MUST_USE bool folder_write_plan(const char *dir, const cJSON *plan, struct error *err);
 bool folder_is_run(const char *dir);
 /* Appends `dir` if it is a run's folder, or else the runs' folders up to four levels below it. */

@@ -37,6 +37,19 @@ static void side_free(struct side *side)
 	free(side->times);
 }
 
+/* Tasks that all differ alike give a t interval of no width, but other tasks are never surer than these. */
+static struct estimate generalise(const struct side *base, const struct side *other, struct estimate on_these)
+{
+	if (base->count < TASKS_TO_GENERALISE)
+		return NO_ESTIMATE;
+
+	struct estimate across = stats_difference_across_tasks(base->tallies, other->tallies, base->count);
+
+	across.low = fmin(across.low, on_these.low);
+	across.high = fmax(across.high, on_these.high);
+	return across;
+}
+
 static void measure(struct comparison *comparison, size_t family)
 {
 	const struct arm *arm = comparison->other;
@@ -58,9 +71,7 @@ static void measure(struct comparison *comparison, size_t family)
 	comparison->base_rate = stats_rate(base.tallies, tasks).value;
 	comparison->other_rate = stats_rate(other.tallies, tasks).value;
 	comparison->difference = stats_difference(base.tallies, other.tallies, tasks);
-	comparison->across_tasks = tasks >= TASKS_TO_GENERALISE
-	                                   ? stats_difference_across_tasks(base.tallies, other.tallies, tasks)
-	                                   : NO_ESTIMATE;
+	comparison->across_tasks = generalise(&base, &other, comparison->difference);
 	comparison->cost = stats_ratio(base.costs, other.costs, tasks);
 	comparison->time = stats_ratio(base.times, other.times, tasks);
 	comparison->more_trials = stats_trials_to_settle(base.tallies, other.tallies, tasks, family);

@@ -53,6 +53,16 @@ json_of() {
 	holds '.comparisons[0] | .conclusion == "unclear" and .difference_ci[0] > 0 and (.finding | test("may be luck"))'
 }
 
+@test "from 30 tasks on there is an interval for other tasks, which is never the narrower one" {
+	make_run run "$(jq -n 'def arm($count; f): [range($count) | {key: "t\(.)", value: f}] | from_entries;
+		def halves: if . % 2 == 0 then "PPP" else "FFF" end;
+		{arms: {base: arm(30; halves), opposite: arm(30; . + 1 | halves), same: arm(30; halves), few: arm(29; halves)}}')"
+	json_of run
+	holds '.comparisons[0].across_tasks_ci[1] | near(0.3798)'
+	holds '.comparisons[1] | .across_tasks_ci == .difference_ci and .difference_ci[1] > 0'
+	holds '.comparisons[2].across_tasks_ci == null'
+}
+
 @test "a ratio is of the deciding attempts, a total of all, and an unknown cost is null" {
 	make_run run '{"arms": {"a": {"t": "PPF"}, "retried": {"t": "PPF"}, "local": {"t": "PPF"}},
 		"results": {"retried": {"cost_usd": 1}, "local": {"cost_usd": null, "attempt_cost_usd": null}}}'

@@ -83,7 +83,7 @@ static size_t add_steps(cJSON *steps, const cJSON *story)
 
 cJSON *story_to_atif(const cJSON *result, const cJSON *story)
 {
-	bool is_pi = json_get(story, "steps") != NULL;
+	bool is_pi = json_get(story, "steps") || json_str(result, "made_by.pi");
 	cJSON *atif = cJSON_CreateObject();
 
 	json_set_str(atif, "schema_version", "ATIF-v1.7");
@@ -93,7 +93,7 @@ cJSON *story_to_atif(const cJSON *result, const cJSON *story)
 	cJSON *agent = json_set_object(atif, "agent");
 
 	json_set_str(agent, "name", is_pi ? "pi" : "unknown");
-	json_set_str(agent, "version", is_pi ? json_str_or(result, "made_by.pi", "unknown") : "unknown");
+	json_set_str(agent, "version", json_str_or(result, "made_by.pi", "unknown"));
 	if (json_str(result, "model"))
 		json_set_str(agent, "model_name", json_str(result, "model"));
 

@@ -119,8 +119,9 @@ static void tell_review(const struct teller *teller, const cJSON *result)
 		AUTO_STR char *cost = say_usd(json_num(judge, "cost_usd"));
 		AUTO_STRV struct strv reasons = { 0 };
 
-		say(teller, TONE_PLAIN, "Model-judged by %s: %s. The judge's cost, kept apart: %s.",
-		    json_str_or(judge, "model", "?"), json_str_or(judge, "verdict", "no verdict"), cost);
+		say(teller, TONE_PLAIN, "Model-judged by %s%s: %s. The judge's cost, kept apart: %s.",
+		    json_str_or(judge, "model", "?"), json_true(judge, "scripted") ? " (scripted)" : "",
+		    json_str_or(judge, "verdict", "no verdict"), cost);
 		json_strings(json_get(judge, "reasons"), &reasons);
 		strv_add(&reasons, json_str_or(judge, "reasons", ""));
 		STRV_EACH(reason, &reasons)
@@ -149,7 +150,7 @@ static void tell_verdict(const struct teller *teller, const cJSON *result)
 		say(teller, TONE_PLAIN, "Task %s, model %s%s, condition %s, trial %zu", json_str(result, "task"),
 		    json_str(result, "model"), json_true(result, "scripted") ? " (scripted)" : "",
 		    json_str(result, "condition"), json_size(result, "trial"));
-	if (json_str(result, "ended")) {
+	if (json_str(result, "ended") && (requests || !isnan(json_num(result, "seconds")))) {
 		say(teller, TONE_PLAIN, "The agent ended (%s) after %s and %zu request%s", json_str(result, "ended"),
 		    time, requests, str_plural(requests));
 		say(teller, TONE_PLAIN, "Total %s%s", spending,

@@ -134,23 +134,42 @@ static void warn_of_mixed_tasks(const struct report *report, struct strv *warnin
 	free(firsts);
 }
 
-/* A task may bring its own image and limits, so only the trials of one cell must agree on these. */
-static void warn_of_mixed_cells(const struct report *report, enum origin_part part, const char *what,
-                                struct strv *warnings)
+/* A task or a condition may bring its own image, but a model does not. */
+static void warn_of_mixed_images(const struct report *report, struct strv *warnings)
+{
+	AUTO(mixture_free) struct mixture mixture = { 0 };
+	AUTO_NAMES struct names groups = { 0 };
+	const struct trial **firsts = mem_new(report->trial_count, sizeof(struct trial *));
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		for (const struct cell *cell = arm->cells; cell < arm->cells + arm->cell_count; cell++) {
+			AUTO_STR char *group = str_format("%zu %zu", cell->task, cell->trials->condition);
+			const struct trial **first = &firsts[names_add(&groups, group)];
+
+			for (size_t i = 0; i < cell->trial_count; i++)
+				if (differs(&mixture, first, &cell->trials[i], ORIGIN_IMAGE))
+					names_add(&mixture.where, report_task(report, cell->task));
+		}
+	}
+	warn_of_mixture(&mixture, "different images for the task", warnings);
+	free(firsts);
+}
+
+/* A task may bring its own limits, so only the trials of one cell must agree. */
+static void warn_of_mixed_settings(const struct report *report, struct strv *warnings)
 {
 	AUTO(mixture_free) struct mixture mixture = { 0 };
 
 	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
-		const struct trial *first = NULL;
+		for (const struct cell *cell = arm->cells; cell < arm->cells + arm->cell_count; cell++) {
+			const struct trial *first = NULL;
 
-		for (const struct trial *trial = arm->trials; trial < arm->trials + arm->trial_count; trial++) {
-			if (first && first->task != trial->task)
-				first = NULL;
-			if (differs(&mixture, &first, trial, part))
-				names_add(&mixture.where, arm->name);
+			for (size_t i = 0; i < cell->trial_count; i++)
+				if (differs(&mixture, &first, &cell->trials[i], ORIGIN_SETTINGS))
+					names_add(&mixture.where, arm->name);
 		}
 	}
-	warn_of_mixture(&mixture, what, warnings);
+	warn_of_mixture(&mixture, "different settings for", warnings);
 }
 
 void report_add_warnings(struct report *report)
@@ -165,8 +184,8 @@ void report_add_warnings(struct report *report)
 		return;
 	}
 	warn_of_mixed_tasks(report, warnings);
-	warn_of_mixed_cells(report, ORIGIN_SETTINGS, "different settings for", warnings);
-	warn_of_mixed_cells(report, ORIGIN_IMAGE, "different images for", warnings);
+	warn_of_mixed_settings(report, warnings);
+	warn_of_mixed_images(report, warnings);
 	warn_of_errors(report, warnings);
 	warn_of_uneven_tasks(report, warnings);
 	strv_add_all(warnings, strv_words(&from_trials));

@@ -140,7 +140,13 @@ json_of() {
 	run -0 "$PILAB" report old new
 	says 'different versions of the task t.'
 	says 'different settings for a.'
-	says "different images for a. These figures pool trials that differ, such as 'old/trials/t/a/default/1' and 'new/"
+	says "different images for the task t. These figures pool trials that differ, such as 'old/trials/t/a/default/1' and 'new/"
+	make_run model '{"arms": {"b": {"t": "F"}}, "results": {"*": {"made_by": {"settings_hash": "2", "image": "2"}}}}'
+	make_run condition '{"arms": {"a//other": {"t": "F"}}, "results": {"*": {"made_by": {"settings_hash": "2", "image": "2"}}}}'
+	json_of old model
+	holds '.warnings | length == 1 and (.[0] | test("different images"))'
+	json_of old condition
+	holds '.warnings == []'
 }
 
 @test "a scripted model is marked in every format" {

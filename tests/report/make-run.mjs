@@ -124,9 +124,18 @@ export function makeRun(dir, spec) {
 		format: 1,
 		name: "made-up",
 		created: "2026-01-31T12:00:00Z",
-		tasks: distinct(cells.map((cell) => cell.task), "name"),
-		models: distinct(cells.map((cell) => cell.model), "label"),
-		conditions: distinct(cells.map((cell) => cell.condition), "name"),
+		tasks: distinct(
+			cells.map((cell) => cell.task),
+			"name",
+		),
+		models: distinct(
+			cells.map((cell) => cell.model),
+			"label",
+		),
+		conditions: distinct(
+			cells.map((cell) => cell.condition),
+			"name",
+		),
 		cells,
 	};
 	mkdirSync(dir, { recursive: true });

@@ -55,7 +55,11 @@ async function open(t, file, options) {
 }
 
 const usual = report({
-	arms: { cheap: { easy: "PPF", hard: "FFE" }, good: { easy: "PPP", hard: "PJ?" }, wasteful: { easy: "PPF", hard: "FF-" } },
+	arms: {
+		cheap: { easy: "PPF", hard: "FFE" },
+		good: { easy: "PPP", hard: "PJ?" },
+		wasteful: { easy: "PPF", hard: "FF-" },
+	},
 	results: { good: { cost_usd: 0.05 }, wasteful: { cost_usd: 0.08 } },
 	said: "hello",
 });
@@ -65,7 +69,10 @@ test("a cell opens its trial, with the conversation, the diff and the test outpu
 	const panel = page.getByRole("dialog");
 
 	await page.getByRole("button", { name: "easy, cheap: 2 of 3 passed" }).click();
-	assert.match(await panel.innerText(), /FAIL[^]*trims the ends[^]*\$0\.004[^]*output hello[^]*verifier says hello[^]*default\/3/);
+	assert.match(
+		await panel.innerText(),
+		/FAIL[^]*trims the ends[^]*\$0\.004[^]*output hello[^]*verifier says hello[^]*default\/3/,
+	);
 	assert.equal(await panel.locator(".added").innerText(), "+new hello");
 	await panel.getByRole("button", { name: "Trial 1: PASS" }).click();
 	await page.reload();
@@ -102,7 +109,8 @@ test("the filters choose rows and columns", async (t) => {
 
 test("it follows the system's dark mode, can be switched, and fits a phone", async (t) => {
 	const page = await open(t, usual, { colorScheme: "dark", viewport: { width: 360, height: 700 } });
-	const brightness = async () => Number(/\d+/.exec(await page.evaluate("getComputedStyle(document.body).backgroundColor")));
+	const brightness = async () =>
+		Number(/\d+/.exec(await page.evaluate("getComputedStyle(document.body).backgroundColor")));
 
 	assert.ok((await brightness()) < 50);
 	await page.getByRole("button", { name: "Light / dark" }).click();
@@ -121,7 +129,9 @@ test("hostile text runs nothing and loads nothing, even with the page's own poli
 	const file = report({
 		arms: { [hostile]: { [hostile]: "F" }, other: { [hostile]: "P" } },
 		plan: { name: hostile, created: hostile },
-		results: { "*": { detail: hostile, reason: hostile, ended: hostile, warnings: [hostile], tests: { failed: [hostile] } } },
+		results: {
+			"*": { detail: hostile, reason: hostile, ended: hostile, warnings: [hostile], tests: { failed: [hostile] } },
+		},
 		said: hostile,
 	});
 	const page = await open(t, file, { bypassCSP: true });
@@ -133,7 +143,9 @@ test("hostile text runs nothing and loads nothing, even with the page's own poli
 });
 
 test("an agent without events shows its log", async (t) => {
-	const file = report({ arms: { m: { t: "P" } }, said: "hello" }, (dir) => rmSync(join(dir, "trials/t/m/default/1/events.jsonl")));
+	const file = report({ arms: { m: { t: "P" } }, said: "hello" }, (dir) =>
+		rmSync(join(dir, "trials/t/m/default/1/events.jsonl")),
+	);
 	const page = await open(t, file);
 
 	await page.locator(".cell").click();
@@ -151,5 +163,8 @@ test("with 5,000 trials the last one opens, and a huge log does not swell the pa
 	assert.equal(await page.locator(".cell").count(), 400);
 	await page.getByRole("button", { name: "Show more" }).click();
 	await page.locator(".cell").nth(999).click();
-	assert.match(await page.getByRole("dialog").innerText(), /shortened[^]*output hello[^]*the last line[^]*task-249\/d\/default\/2/);
+	assert.match(
+		await page.getByRole("dialog").innerText(),
+		/shortened[^]*output hello[^]*the last line[^]*task-249\/d\/default\/2/,
+	);
 });

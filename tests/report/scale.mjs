@@ -42,7 +42,9 @@ try {
 	for (const format of ["table", "md", "json", "csv", "junit", "html"]) {
 		const [small, large] = dirs.map((dir) => measure(dir, format));
 		const times = `${small.seconds.toFixed(2)} s | ${large.seconds.toFixed(2)} s`;
-		console.log(`| ${format} | ${times} | ${(large.seconds / small.seconds).toFixed(1)} | ${large.megabytes.toFixed(0)} MB |`);
+		console.log(
+			`| ${format} | ${times} | ${(large.seconds / small.seconds).toFixed(1)} | ${large.megabytes.toFixed(0)} MB |`,
+		);
 	}
 } finally {
 	rmSync(scratch, { recursive: true });

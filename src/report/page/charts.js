@@ -76,9 +76,14 @@ function scatter(points, say, width) {
 		shape("line", { class: "rule", x1: PLOT.left, x2: width, y1: y(rate), y2: y(rate) }),
 		shape("text", { x: PLOT.left - 6, y: y(rate) + 4, "text-anchor": "end" }, `${rate * 100}%`),
 	]);
-	const ticks = axis.ticks.map((tick) => shape("text", { x: x(tick), y: PLOT.height - 2, "text-anchor": "middle" }, say(tick)));
+	const ticks = axis.ticks.map((tick) =>
+		shape("text", { x: x(tick), y: PLOT.height - 2, "text-anchor": "middle" }, say(tick)),
+	);
 	const best = points.filter((point) => point.best).sort((a, b) => a.value - b.value);
-	const frontier = shape("polyline", { class: "frontier", points: best.map((p) => `${x(p.value)},${y(p.rate)}`).join(" ") });
+	const frontier = shape("polyline", {
+		class: "frontier",
+		points: best.map((p) => `${x(p.value)},${y(p.rate)}`).join(" "),
+	});
 	const whiskers = points.map(({ value, interval }) =>
 		shape("line", { class: "whisker", x1: x(value), x2: x(value), y1: y(interval[0]), y2: y(interval[1]) }),
 	);
@@ -104,7 +109,9 @@ export function drawTradeOff() {
 		if (value === null || arm.rate === null || !arm.rate_ci) return [];
 		return [{ index, value, rate: arm.rate, interval: arm.rate_ci, best: priced && arm.on_frontier }];
 	});
-	const absent = summary.arms.flatMap((_, index) => (points.some((point) => point.index === index) ? [] : letterOf(index)));
+	const absent = summary.arms.flatMap((_, index) =>
+		points.some((point) => point.index === index) ? [] : letterOf(index),
+	);
 	const note = priced
 		? "Filled marks are the frontier: no other arm passed as often for less."
 		: "No arm has a known cost above $0, so this shows time.";

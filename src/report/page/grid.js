@@ -39,7 +39,8 @@ function cellView(cell, matches) {
 	const { passes, decided, rate } = tally(cell);
 	const wanted = cell.filter(matches);
 	const first = wanted.find((trial) => trial.verdict !== "PASS") ?? wanted[0] ?? cell[0];
-	const signs = cell.length <= MOST_SIGNS && el("span.signs", cell.map((trial) => VERDICTS[trial.verdict].sign).join(""));
+	const signs =
+		cell.length <= MOST_SIGNS && el("span.signs", cell.map((trial) => VERDICTS[trial.verdict].sign).join(""));
 	const view = button("button.cell", () => openTrial(first), el("b", `${passes}/${decided}`), signs);
 	const undecided = decided < cell.length ? `, ${cell.length - decided} without PASS or FAIL` : "";
 
@@ -73,12 +74,20 @@ function inChosenOrder(tasks, arms) {
 function drawGrid(mostRows) {
 	const matches = currentFilter();
 	const arms = chosen("arm") ? [Number(chosen("arm"))] : [...summary.arms.keys()];
-	const tasks = inChosenOrder([...summary.tasks.keys()].filter((task) => cells[task].some((cell) => cell.some(matches))), arms);
-	const rows = tasks.slice(0, mostRows).map((task) => el("tr", el("th", summary.tasks[task]), ...arms.map((arm) => cellView(cells[task][arm], matches))));
+	const tasks = inChosenOrder(
+		[...summary.tasks.keys()].filter((task) => cells[task].some((cell) => cell.some(matches))),
+		arms,
+	);
+	const rows = tasks
+		.slice(0, mostRows)
+		.map((task) => el("tr", el("th", summary.tasks[task]), ...arms.map((arm) => cellView(cells[task][arm], matches))));
 	const legend = Object.entries(VERDICTS).filter(([verdict]) => trials.some((trial) => trial.verdict === verdict));
 
 	byId("grid").style.setProperty("--arms", String(arms.length));
-	fill(byId("grid"), [el("thead", el("tr", el("th.quiet", "Task"), ...arms.map((arm) => el("th", armName(arm))))), fill(el("tbody"), rows)]);
+	fill(byId("grid"), [
+		el("thead", el("tr", el("th.quiet", "Task"), ...arms.map((arm) => el("th", armName(arm))))),
+		fill(el("tbody"), rows),
+	]);
 	fill(byId("shown"), [
 		`${rows.length.toLocaleString("en")} of ${counted(summary.tasks.length, "task")}. `,
 		el("span.legend", legend.map(([verdict, { sign }]) => `${sign}\u00a0${verdict}`).join("\u2003")),
@@ -100,12 +109,22 @@ function drawReasons() {
 		.slice(0, MOST_REASONS)
 		.map((group) => {
 			const [first] = group;
-			const task = group.every((trial) => trial.task === first.task) && el("span.quiet", ` ${summary.tasks[first.task]}`);
+			const task =
+				group.every((trial) => trial.task === first.task) && el("span.quiet", ` ${summary.tasks[first.task]}`);
 			const reason = el(`span.${VERDICTS[first.verdict].tone}`, `${first.verdict} ${first.reason}`);
-			return button("button.reason", () => openTrial(first), el("b", `${group.length}×`), reason, el("span", first.detail, task));
+			return button(
+				"button.reason",
+				() => openTrial(first),
+				el("b", `${group.length}×`),
+				reason,
+				el("span", first.detail, task),
+			);
 		});
 	byId("reasons").hidden = !rows.length;
-	fill(byId("reasons"), [el("h2", "Commonest reasons for not passing ", el("small", "open one for an example")), ...rows]);
+	fill(byId("reasons"), [
+		el("h2", "Commonest reasons for not passing ", el("small", "open one for an example")),
+		...rows,
+	]);
 }
 
 export function drawTasks() {
@@ -114,7 +133,8 @@ export function drawTasks() {
 		drawReasons();
 	};
 	for (const [index, arm] of summary.arms.entries()) byId("arm").append(new Option(arm.name, String(index)));
-	for (const verdict of new Set(trials.map((trial) => trial.verdict))) byId("verdict").append(new Option(`With ${verdict}`, verdict));
+	for (const verdict of new Set(trials.map((trial) => trial.verdict)))
+		byId("verdict").append(new Option(`With ${verdict}`, verdict));
 	byId("filters").addEventListener("input", draw);
 	draw();
 }

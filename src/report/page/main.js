@@ -19,10 +19,15 @@ function drawHead() {
 		summary.runs.length > 1 && `pooled from ${summary.runs.length} runs`,
 		summary.created?.slice(0, 10).replaceAll("-", "\u2011"),
 	];
-	const scripted = summary.arms.some((arm) => arm.scripted) && "Scripted models play fixed steps: they say nothing about any real model.";
+	const scripted =
+		summary.arms.some((arm) => arm.scripted) &&
+		"Scripted models play fixed steps: they say nothing about any real model.";
 
 	byId("scope").textContent = scope.filter(Boolean).join(" · ");
-	fill(byId("warnings"), [scripted && el("p.notice", scripted), ...summary.warnings.map((warning) => el("p.notice", el("b", "Warning: "), warning))]);
+	fill(byId("warnings"), [
+		scripted && el("p.notice", scripted),
+		...summary.warnings.map((warning) => el("p.notice", el("b", "Warning: "), warning)),
+	]);
 }
 
 /**
@@ -48,7 +53,11 @@ function drawFindings() {
 			]),
 		);
 	});
-	const heading = el("h2", `Against ${summary.arms[summary.baseline].name} `, el("small", "paired by task, with 95% intervals"));
+	const heading = el(
+		"h2",
+		`Against ${summary.arms[summary.baseline].name} `,
+		el("small", "paired by task, with 95% intervals"),
+	);
 	fill(byId("findings"), [heading, ...rows]).hidden = false;
 }
 

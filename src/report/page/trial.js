@@ -21,7 +21,7 @@ import { armName, button, byId, duration, el, facts, fill, scriptedTag, usd } fr
  * @property {string[]} [warnings]
  * @property {{path: string, why: string}[]} [left_out]
  * @property {{reason: string, detail: string}[]} [attempts]
- * @property {{judge?: {model: string, verdict: string | null, reasons?: string | string[], cost_usd: number | null}, person?: {verdict: string, note?: string}}} [review]
+ * @property {{judge?: {model: string, scripted?: boolean, verdict: string | null, reasons?: string | string[], cost_usd: number | null}, person?: {verdict: string, note?: string}}} [review]
  *
  * @typedef {{result: Result, steps?: Step[], log?: string, diff?: string, verify?: string, shortened?: boolean}} Story
  */
@@ -35,7 +35,9 @@ const panel = /** @type {HTMLDialogElement} */ (byId("trial"));
  */
 function legible(text) {
 	// eslint-disable-next-line no-control-regex
-	return text.replace(/\x1b\[[0-9;]*m|\r(?=\n)/g, "").replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+	return text
+		.replace(/\x1b\[[0-9;]*m|\r(?=\n)/g, "")
+		.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
 /** @param {Tokens} tokens */
@@ -69,7 +71,11 @@ function callView(call) {
 function stepView(step) {
 	return el(
 		`div.step.${step.source}`,
-		el("div.step-head", el("b", step.source), step.tokens && el("span", `tokens: ${tokenText(step.tokens)} · cost: ${usd(step.cost_usd)}`)),
+		el(
+			"div.step-head",
+			el("b", step.source),
+			step.tokens && el("span", `tokens: ${tokenText(step.tokens)} · cost: ${usd(step.cost_usd)}`),
+		),
 		step.thinking && el("details", el("summary.quiet", "thinking"), el("p.prose.quiet", legible(step.thinking))),
 		el("p.prose", legible(step.text)),
 		step.error && el("p.prose.bad", legible(step.error)),
@@ -80,11 +86,14 @@ function stepView(step) {
 /** @param {string} diff */
 function diffView(diff) {
 	let inHunk = false;
-	const lines = legible(diff).replace(/\n$/, "").split("\n").map((line) => {
-		if (/^(diff |@@)/.test(line)) inHunk = line.startsWith("@");
-		if (!inHunk || line.startsWith("@")) return el(line.startsWith("diff ") ? "span.strong" : "span.quiet", line);
-		return el({ "+": "span.added", "-": "span.removed" }[line.charAt(0)] ?? "span", line);
-	});
+	const lines = legible(diff)
+		.replace(/\n$/, "")
+		.split("\n")
+		.map((line) => {
+			if (/^(diff |@@)/.test(line)) inHunk = line.startsWith("@");
+			if (!inHunk || line.startsWith("@")) return el(line.startsWith("diff ") ? "span.strong" : "span.quiet", line);
+			return el({ "+": "span.added", "-": "span.removed" }[line.charAt(0)] ?? "span", line);
+		});
 	return fill(el("pre.diff"), lines);
 }
 
@@ -100,11 +109,21 @@ function listViews(result) {
 		["Left out of the diff", result.left_out?.map(({ path, why }) => `${path}: ${why}`)],
 		["Earlier attempts, which ended in ERROR", result.attempts?.map(({ reason, detail }) => `${reason}: ${detail}`)],
 		["Warnings", result.warnings],
-		[`Model-judged by ${judge?.model}`, judge && [judge.verdict ?? "no verdict", judge.reasons ?? [], `The judge's cost, kept apart: ${usd(judge.cost_usd)}`].flat()],
+		[
+			`Model-judged by ${judge?.model}${judge?.scripted ? " (scripted)" : ""}`,
+			judge &&
+				[
+					judge.verdict ?? "no verdict",
+					judge.reasons ?? [],
+					`The judge's cost, kept apart: ${usd(judge.cost_usd)}`,
+				].flat(),
+		],
 		["Decided by a person", person && [person.verdict, person.note || []].flat()],
 	];
 	return lists.flatMap(([title, items]) =>
-		Array.isArray(items) && items.length ? [el("h3", title), el("ul", ...items.map((item) => el("li", legible(String(item)))))] : [],
+		Array.isArray(items) && items.length
+			? [el("h3", title), el("ul", ...items.map((item) => el("li", legible(String(item)))))]
+			: [],
 	);
 }
 
@@ -128,7 +147,10 @@ function storyViews({ result, steps, log, diff, verify }) {
 				["Cost", atLeast, usd(result.cost_usd)],
 				["Tokens", atLeast, tokenText(result.tokens)],
 			]),
-		el("div.jumps", ...sections.map(({ title, heading }) => button("button", () => heading.scrollIntoView(), `↓ ${title}`))),
+		el(
+			"div.jumps",
+			...sections.map(({ title, heading }) => button("button", () => heading.scrollIntoView(), `↓ ${title}`)),
+		),
 		...listViews(result),
 		...sections.flatMap(({ heading, view }) => [heading, view]),
 	];
@@ -149,7 +171,11 @@ function headView(trial) {
 	title.id = "trial-title";
 	return el(
 		"div.trial-head",
-		el("header", el("div", title, armName(trial.arm, scriptedTag(trial.arm))), button("button", () => panel.close(), "Close")),
+		el(
+			"header",
+			el("div", title, armName(trial.arm, scriptedTag(trial.arm))),
+			button("button", () => panel.close(), "Close"),
+		),
 		el("nav", ...tabs),
 	);
 }
@@ -162,8 +188,18 @@ export function openTrial(trial) {
 	const partial = trial.verdict !== "NOT RUN" && (!story || story.shortened);
 	const body = el(
 		"div.trial-body",
-		el("p", el(`b.${tone}`, `${sign} ${trial.verdict} `), trial.judged && el("span.tag.quiet", "model-judged"), " ", story?.result.detail ?? trial.detail),
-		partial && el("p.notice", `${story ? "Long parts are shortened" : "This trial is left out"} to keep the page small. The command below shows all of it.`),
+		el(
+			"p",
+			el(`b.${tone}`, `${sign} ${trial.verdict} `),
+			trial.judged && el("span.tag.quiet", "model-judged"),
+			" ",
+			story?.result.detail ?? trial.detail,
+		),
+		partial &&
+			el(
+				"p.notice",
+				`${story ? "Long parts are shortened" : "This trial is left out"} to keep the page small. The command below shows all of it.`,
+			),
 		...(story ? storyViews(story) : []),
 		el("h3", "At a terminal"),
 		el("pre", `pilab show ${/^[\w./+-]+$/.test(trial.dir) ? trial.dir : `'${trial.dir.replaceAll("'", "'\\''")}'`}`),

@@ -1,0 +1,80 @@
+#ifndef PILAB_GATEWAY_GATEWAY_H
+#define PILAB_GATEWAY_GATEWAY_H
+
+/* An agent's only way out: it pins the request, adds the key, retries passing faults, meters and records. */
+
+#include "pilab/gateway/fault.h"
+#include "pilab/gateway/route.h"
+#include "pilab/gateway/upstream.h"
+#include "pilab/store/traffic.h"
+
+/* Why the gateway wants the agent stopped. */
+enum halt {
+	HALT_NONE,
+	HALT_FAULT, /* see `fault` */
+	HALT_TRIAL_BUDGET,
+	HALT_RUN_BUDGET,
+	HALT_EXHAUSTED, /* a replay has no more answers */
+};
+
+struct gateway_hooks {
+	/* Asked before each request. False if the run's budget is spent; else `*key` is the key to use, or NULL. */
+	bool (*permit)(void *context, char **key);
+	void (*spent)(void *context, double dollars);
+	void (*halt)(void *context);
+	void *context;
+};
+
+/* All of it is borrowed. */
+struct gateway_setup {
+	struct event_base *base;
+	const cJSON *model;
+	const cJSON *settings; /* for trial_usd and trial_requests */
+	struct upstream *upstream;
+	struct traffic *traffic;
+	const char *socket_prefix;
+	bool takes_loopback;
+	bool retries;     /* passing faults are tried again */
+	bool never_waits; /* and at once, for a replay */
+	struct gateway_hooks hooks;
+};
+
+/* What the gateway saw. This, and never the agent's output, tells an ERROR from a FAIL. */
+struct gateway_account {
+	size_t requests, answers;
+	bool heard;       /* the provider sent anything at all */
+	enum fault fault; /* of the latest request; an answer clears it */
+	char *fault_text, *refusal;
+	enum halt halt;
+	double cost, model_seconds;
+	double first_token_seconds; /* summed over `answers` */
+	struct strv warnings;
+};
+
+struct exchange;
+
+struct gateway {
+	struct gateway_setup setup;
+	struct gateway_account account;
+	struct route route;
+	struct evhttp *servers[2]; /* for the agent's own process, and for any other */
+	char *sockets[2];
+	struct exchange *exchanges;
+	size_t tries, faults_in_a_row, in_flight;
+	double waited, waiting_since; /* for faults; the latter is 0 unless that goes on now */
+	double not_before, last_activity, busy_since;
+	double last_prompt_tokens, last_request_size;
+};
+
+MUST_USE bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, struct error *err);
+/* A new connection to the gateway, or -1. Only the agent's own requests are ever forwarded. */
+int gateway_connect(const struct gateway *gateway, bool is_agents_own);
+/* The seconds lost to the provider's faults so far, which are not the agent's. */
+double gateway_waited(const struct gateway *gateway);
+/* For how long a request under way has had no byte in answer; 0 if there is none. */
+double gateway_silence(const struct gateway *gateway);
+/* Cancels what is under way. The account stays readable. */
+void gateway_stop(struct gateway *gateway);
+void gateway_free(struct gateway *gateway);
+
+#endif

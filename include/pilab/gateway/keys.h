@@ -1,0 +1,26 @@
+#ifndef PILAB_GATEWAY_KEYS_H
+#define PILAB_GATEWAY_KEYS_H
+
+/* Keys live in the supervisor's and the workers' memory, and nowhere else. */
+
+#include "pilab/format/json.h"
+
+struct key {
+	char *value;  /* NULL for a model that needs none */
+	char *origin; /* where it came from, in words */
+	char *warning;
+	struct strv renewal; /* the command that gives a fresh one, if it expires */
+	double lifetime, obtained;
+};
+
+/* Finds the key of a resolved model. The error says where it looked, and never holds a key. */
+MUST_USE bool key_find(struct key *key, const cJSON *model, struct error *err);
+/* Gets a fresh key if this one has reached its lifetime. After a failure the old one stays. */
+MUST_USE bool key_renew(struct key *key, struct error *err);
+void key_free(struct key *key);
+/* What the agent is given in its place. Pi tells kinds of keys apart by their shape, so that is kept. */
+const char *key_stand_in(const char *key);
+/* The account that a ChatGPT sign-in token names, or NULL. */
+char *key_chatgpt_account(const char *key);
+
+#endif

@@ -1,0 +1,32 @@
+#ifndef PILAB_GATEWAY_ROUTE_H
+#define PILAB_GATEWAY_ROUTE_H
+
+/* The one host, path and model that a trial may ask for, and where such requests go. */
+
+#include "pilab/format/url.h"
+#include "pilab/gateway/api.h"
+
+struct route {
+	const struct api *api;
+	const char *model;
+	struct url seen;     /* the base URL as the agent knows it */
+	char *base_url;      /* where requests really go */
+	bool takes_loopback; /* the agent was given a local port in place of `seen`'s host */
+};
+
+/* A request as it came from the container. */
+struct incoming {
+	const char *method, *host, *target;
+	const char *body;
+	size_t size;
+};
+
+/* From a resolved model, which must outlive the route. */
+MUST_USE bool route_init(struct route *route, const cJSON *model, bool takes_loopback, struct error *err);
+void route_free(struct route *route);
+/* Why the request may not pass, or NULL. The words hold no number, since Pi reads those as statuses to retry. */
+const char *route_refusal(const struct route *route, const struct incoming *request, bool *wants_stream);
+/* The address to forward a permitted target to. */
+char *route_address(const struct route *route, const char *target);
+
+#endif

@@ -1,0 +1,46 @@
+#ifndef PILAB_GATEWAY_TRY_H
+#define PILAB_GATEWAY_TRY_H
+
+/* One try of a request: scrubs, meters and records its answer, and decides how it ended. For exchange.c. */
+
+#include "pilab/gateway/gateway.h"
+#include "pilab/gateway/meter.h"
+#include "pilab/gateway/scrub.h"
+
+struct
+try {
+	struct gateway *gateway;
+	cJSON *entry; /* its line in the record */
+	char *key;
+	bool wants_stream;
+	size_t request_size;
+	int status;
+	struct strv headers;
+	struct scrubber scrubber;
+	struct meter meter;
+	struct buf error_body;
+	double began, first_token;
+};
+
+struct try_end {
+	const char *outcome; /* as the record has it */
+	char *error;
+	bool broken; /* the agent must see a cut, not a clean end */
+	bool may_retry;
+};
+
+#define AUTO_TRY_END AUTO(try_end_free)
+
+void try_begin(struct try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
+               const char *key);
+void try_head(struct try *try, int status, const struct strv *headers);
+/* Both append to `safe` what the agent may see. An error's body is held back until the end. */
+void try_body(struct try *try, const char *data, size_t size, struct buf *safe);
+struct try_end try_finish(struct try *try, enum ending ending, const char *why, struct buf *safe);
+/* The agent left, or was stopped. */
+struct try_end try_cancel(struct try *try);
+void try_record(struct try *try, const struct try_end *end, bool retried);
+void try_free(struct try *try);
+void try_end_free(struct try_end *end);
+
+#endif

@@ -1,0 +1,50 @@
+#ifndef PILAB_GATEWAY_UPSTREAM_H
+#define PILAB_GATEWAY_UPSTREAM_H
+
+/* Where answers come from: a live provider, a script or a recording. */
+
+#include <event2/event.h>
+
+#include "pilab/format/json.h"
+
+struct outgoing {
+	const char *url;
+	const struct strv *headers; /* "name: value" */
+	const char *body;           /* stays valid until the call ends */
+	size_t size;
+	bool wants_stream;
+};
+
+enum ending {
+	ENDING_WHOLE,
+	ENDING_BROKEN,      /* the connection failed on the way */
+	ENDING_UNREACHABLE, /* there never was one */
+	ENDING_UNTRUSTED,   /* the server's certificate was refused */
+	ENDING_EXHAUSTED,   /* the recording has no more answers */
+};
+
+/* None of these runs before `send` returns, and the call is gone once `end` runs. */
+struct receiver {
+	void (*head)(void *context, int status, const struct strv *headers);
+	/* False means "not now": the same bytes come again after `resume`. */
+	bool (*body)(void *context, const char *data, size_t size);
+	void (*end)(void *context, enum ending ending, const char *why);
+	void *context;
+};
+
+struct upstream {
+	void *(*send)(struct upstream *upstream, const struct outgoing *request, struct receiver receiver);
+	void (*resume)(void *call);
+	void (*cancel)(void *call);
+	void (*free)(struct upstream *upstream);
+};
+
+struct upstream *upstream_live(struct event_base *base);
+/* Plays `steps`, which must outlive it, in the form of OpenAI's chat completions. */
+struct upstream *upstream_scripted(struct event_base *base, const cJSON *steps);
+/* Plays the answers that the agent of the trial in `dir` received. */
+struct upstream *upstream_replayed(struct event_base *base, const char *dir);
+/* The value in a list of "name: value" lines, or NULL. */
+const char *headers_find(const struct strv *headers, const char *name);
+
+#endif

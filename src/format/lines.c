@@ -1,0 +1,33 @@
+#include "pilab/format/lines.h"
+
+#include <string.h>
+
+static void deliver(struct line_reader *reader)
+{
+	reader->visit(buf_str(&reader->line), reader->line.size, !reader->overlong, reader->context);
+	reader->overlong = false;
+	buf_truncate(&reader->line, 0);
+}
+
+void lines_feed(struct line_reader *reader, const char *data, size_t size)
+{
+	while (size) {
+		const char *end = memchr(data, '\n', size);
+		size_t length = end ? (size_t)(end - data) : size, room = reader->limit - reader->line.size;
+
+		reader->overlong |= length > room;
+		buf_add(&reader->line, data, length < room ? length : room);
+		if (!end)
+			return;
+		deliver(reader);
+		data += length + 1;
+		size -= length + 1;
+	}
+}
+
+void lines_finish(struct line_reader *reader)
+{
+	if (reader->line.size)
+		deliver(reader);
+	buf_free(&reader->line);
+}

@@ -1,0 +1,159 @@
+#include "pilab/gateway/gateway.h"
+
+#include <errno.h>
+#include <event2/buffer.h>
+#include <event2/http.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+#include "pilab/gateway/exchange.h"
+
+static const char *method_name(struct evhttp_request *request)
+{
+	enum evhttp_cmd_type method = evhttp_request_get_command(request);
+
+	return method == EVHTTP_REQ_POST      ? "POST"
+	       : method == EVHTTP_REQ_GET     ? "GET"
+	       : method == EVHTTP_REQ_CONNECT ? "CONNECT"
+	                                      : "OTHER";
+}
+
+static void refuse(struct gateway *gateway, struct evhttp_request *request, const struct incoming *asked,
+                   const char *why)
+{
+	AUTO_JSON cJSON *entry = cJSON_CreateObject();
+	AUTO_STR char *path = utf8_line(asked->target, 200);
+	AUTO_STR char *host = utf8_line(asked->host ? asked->host : "", 200);
+	AUTO_STR char *message = str_format("pilab's gateway refused this request: %s", why);
+
+	json_set_size(entry, "n", ++gateway->tries);
+	json_set_str(entry, "method", asked->method);
+	json_set_str(entry, "host", host);
+	json_set_str(entry, "path", path);
+	json_set_num(entry, "status", 403);
+	json_set_str(entry, "outcome", "refused");
+	json_set_str(entry, "error", why);
+	traffic_note(gateway->setup.traffic, entry);
+	str_set(&gateway->account.refusal,
+	        str_format("the gateway refused %s %s%s: %s", asked->method, host, path, why));
+	exchange_reply_error(request, 403, message);
+}
+
+static void serve(struct gateway *gateway, struct evhttp_request *request, bool is_agents_own)
+{
+	struct evbuffer *input = evhttp_request_get_input_buffer(request);
+	const char *body = (const char *)evbuffer_pullup(input, -1);
+	struct incoming asked = {
+		.method = method_name(request),
+		.host = evhttp_find_header(evhttp_request_get_input_headers(request), "Host"),
+		.target = evhttp_request_get_uri(request),
+		.body = body ? body : "",
+		.size = evbuffer_get_length(input),
+	};
+	bool wants_stream = false;
+	const char *refusal = route_refusal(&gateway->route, &asked, &wants_stream);
+
+	/* A shell that could call the model could also provoke a provider's error, and turn its FAIL into an ERROR. */
+	if (!refusal && !is_agents_own)
+		refusal = "only the agent itself may call the model";
+	if (refusal)
+		refuse(gateway, request, &asked, refusal);
+	else
+		exchange_begin(gateway, request, &asked, wants_stream);
+}
+
+static void serve_agent(struct evhttp_request *request, void *gateway)
+{
+	serve(gateway, request, true);
+}
+
+static void serve_other(struct evhttp_request *request, void *gateway)
+{
+	serve(gateway, request, false);
+}
+
+/* A socket bound or connected to `path`, or -1. */
+static int unix_socket(const char *path, bool listens)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	AUTO_FD int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+
+	if (strlen(path) >= sizeof(address.sun_path)) {
+		errno = ENAMETOOLONG;
+		return -1;
+	}
+	memcpy(address.sun_path, path, strlen(path));
+	if (fd < 0 || evutil_make_socket_closeonexec(fd) < 0 || evutil_make_socket_nonblocking(fd) < 0)
+		return -1;
+	if (listens ? bind(fd, (struct sockaddr *)&address, sizeof(address)) < 0 || listen(fd, 64) < 0
+	            : connect(fd, (struct sockaddr *)&address, sizeof(address)) < 0)
+		return -1;
+	return take_fd(&fd);
+}
+
+static bool open_server(struct gateway *gateway, bool for_agent, struct error *err)
+{
+	char *path = gateway->sockets[!for_agent] =
+	        str_format("%s%c", gateway->setup.socket_prefix, for_agent ? 'a' : 'o');
+	struct evhttp *server = gateway->servers[!for_agent] = evhttp_new(gateway->setup.base);
+	int fd = unix_socket(path, true);
+
+	if (fd < 0 || evhttp_accept_socket(server, fd) < 0)
+		return fail_os(err, errno, "listen on", path);
+	evhttp_set_gencb(server, for_agent ? serve_agent : serve_other, gateway);
+	evhttp_set_allowed_methods(server, UINT16_MAX);
+	evhttp_set_max_headers_size(server, 64 * KIB);
+	evhttp_set_max_body_size(server, (ev_ssize_t)(for_agent ? 32 * MIB : 256 * KIB));
+	evhttp_set_default_content_type(server, NULL);
+	return true;
+}
+
+bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, struct error *err)
+{
+	*gateway = (struct gateway){ .setup = *setup };
+	return route_init(&gateway->route, setup->model, setup->takes_loopback, err) &&
+	       open_server(gateway, true, err) && open_server(gateway, false, err);
+}
+
+int gateway_connect(const struct gateway *gateway, bool is_agents_own)
+{
+	return gateway->servers[!is_agents_own] ? unix_socket(gateway->sockets[!is_agents_own], false) : -1;
+}
+
+double gateway_waited(const struct gateway *gateway)
+{
+	return gateway->waited + (gateway->waiting_since > 0 ? clock_now() - gateway->waiting_since : 0);
+}
+
+double gateway_silence(const struct gateway *gateway)
+{
+	return gateway->in_flight ? clock_now() - gateway->last_activity : 0;
+}
+
+void gateway_stop(struct gateway *gateway)
+{
+	while (gateway->exchanges)
+		exchange_abandon(gateway->exchanges);
+	for (size_t i = 0; i < COUNT(gateway->servers); i++) {
+		if (!gateway->servers[i])
+			continue;
+		evhttp_free(gateway->servers[i]);
+		gateway->servers[i] = NULL;
+		unlink(gateway->sockets[i]);
+		drop_str(&gateway->sockets[i]);
+	}
+}
+
+void gateway_free(struct gateway *gateway)
+{
+	gateway_stop(gateway);
+	route_free(&gateway->route);
+	drop_str(&gateway->account.fault_text);
+	drop_str(&gateway->account.refusal);
+	strv_free(&gateway->account.warnings);
+}

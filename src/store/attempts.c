@@ -1,0 +1,165 @@
+#include "pilab/store/attempts.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/store/result.h"
+#include "pilab/store/traffic.h"
+
+static const char *const token_kinds[] = { "input", "cache_read", "cache_write", "output" };
+
+struct tally {
+	size_t requests, refused, metered;
+	size_t broken_off; /* began, and ended before telling their usage */
+	bool untold;       /* a whole answer came without usage */
+	double tokens[COUNT(token_kinds)], cost;
+};
+
+static char *attempt_dir(const char *trial_dir, size_t number)
+{
+	return str_format("%s/attempts/%zu", trial_dir, number);
+}
+
+void attempts_list(const char *trial_dir, struct strv *dirs)
+{
+	for (size_t number = 1;; number++) {
+		AUTO_STR char *dir = attempt_dir(trial_dir, number);
+
+		if (!path_is_dir(dir))
+			break;
+		strv_add(dirs, dir);
+	}
+	strv_add(dirs, trial_dir);
+}
+
+static bool move(const char *from_dir, const char *to_dir, const char *name, struct error *err)
+{
+	AUTO_STR char *from = path_join(from_dir, name);
+	AUTO_STR char *to = path_join(to_dir, name);
+
+	return rename(from, to) == 0 || errno == ENOENT || fail_os(err, errno, "move", from);
+}
+
+bool attempts_archive(const char *trial_dir, struct error *err)
+{
+	AUTO_STRV struct strv names = { 0 };
+	AUTO_STRV struct strv dirs = { 0 };
+
+	if (!dir_create(trial_dir, err) || !dir_list(trial_dir, &names, err))
+		return false;
+	if (names.count == (size_t)strv_has(&names, "attempts"))
+		return true;
+	attempts_list(trial_dir, &dirs);
+
+	AUTO_STR char *archive = attempt_dir(trial_dir, dirs.count);
+
+	/* The result goes first: after a crash the trial is then unfinished, and runs again. */
+	if (!dir_create(archive, err) || !move(trial_dir, archive, "result.json", err))
+		return false;
+	STRV_EACH(name, &names)
+		if (!str_equal(name, "attempts") && !move(trial_dir, archive, name, err))
+			return false;
+	return true;
+}
+
+static void count_record(const char *dir, struct tally *tally)
+{
+	AUTO_JSON cJSON *entries = traffic_read(dir);
+
+	JSON_EACH(entry, entries) {
+		const char *outcome = json_str(entry, "outcome");
+		double status = json_num(entry, "status");
+
+		tally->refused += str_equal(outcome, "refused");
+		if (!json_get(entry, "request"))
+			continue;
+		tally->requests++;
+		tally->cost += json_num_or(entry, "cost_usd", 0);
+		if (cJSON_IsObject(json_get(entry, "tokens"))) {
+			tally->metered++;
+			for (size_t i = 0; i < COUNT(token_kinds); i++)
+				tally->tokens[i] += json_num_or(json_get(entry, "tokens"), token_kinds[i], 0);
+		} else if (str_equal(outcome, "answered")) {
+			tally->untold = true;
+		} else if (status < 300 || str_equal(outcome, "cancelled")) {
+			tally->broken_off++;
+		}
+	}
+}
+
+static bool is_known(const struct tally *tally)
+{
+	return !tally->untold && (tally->metered || !tally->broken_off);
+}
+
+static double cost_of(const struct tally *tally, bool priced)
+{
+	return is_known(tally) && (priced || tally->cost > 0) ? round(tally->cost * 1e10) / 1e10 : NAN;
+}
+
+static cJSON *describe_earlier(const char *dir, const struct tally *tally, bool priced)
+{
+	AUTO_JSON cJSON *result = result_read(dir, NULL);
+	AUTO_STR char *place = str_format("attempts/%s", path_base(dir));
+	cJSON *attempt = cJSON_CreateObject();
+
+	json_set_str(attempt, "dir", place);
+	json_set_str(attempt, "reason", json_str_or(result, "reason", "interrupted"));
+	json_set_str(attempt, "detail", json_str_or(result, "detail", "it left no readable result"));
+	json_set_size(attempt, "requests", tally->requests);
+	json_set_num(attempt, "cost_usd", cost_of(tally, priced));
+	return attempt;
+}
+
+void attempts_total(const char *trial_dir, bool priced, cJSON *result)
+{
+	AUTO_STRV struct strv dirs = { 0 };
+	AUTO_JSON cJSON *earlier = cJSON_CreateArray();
+	struct tally total = { 0 }, one = { 0 };
+
+	attempts_list(trial_dir, &dirs);
+	for (size_t i = 0; i < dirs.count; i++) {
+		one = (struct tally){ 0 };
+		count_record(dirs.items[i], &one);
+		count_record(dirs.items[i], &total);
+		if (i + 1 < dirs.count)
+			json_push(earlier, describe_earlier(dirs.items[i], &one, priced));
+	}
+	json_set_size(result, "requests", total.requests);
+	json_set_size(result, "unmetered_requests", total.broken_off);
+	json_set_size(result, "refused_requests", total.refused);
+
+	cJSON *tokens = json_set_object(result, "tokens");
+
+	for (size_t i = 0; i < COUNT(token_kinds); i++)
+		json_set_num(tokens, token_kinds[i], is_known(&total) ? total.tokens[i] : NAN);
+	json_set_num(result, "cost_usd", cost_of(&total, priced));
+	json_set_size(result, "attempt", dirs.count);
+	json_set_num(result, "attempt_cost_usd", cost_of(&one, priced));
+	json_set(result, "attempts", take_json(&earlier));
+}
+
+static void count_attempts(const char *trial_dir, bool with_judge, struct tally *total)
+{
+	AUTO_STRV struct strv dirs = { 0 };
+
+	attempts_list(trial_dir, &dirs);
+	STRV_EACH(dir, &dirs) {
+		AUTO_STR char *judge = path_join(dir, "judge");
+
+		count_record(dir, total);
+		if (with_judge)
+			count_attempts(judge, false, total);
+	}
+}
+
+double attempts_spent(const char *trial_dir)
+{
+	struct tally total = { 0 };
+
+	count_attempts(trial_dir, true, &total);
+	return total.cost;
+}

@@ -2,7 +2,14 @@
 
 /* Each is defined in the cmd_*.c file of its name. */
 extern const struct command command_init;
-
+extern const struct command command_run;
+extern const struct command command_check;
+extern const struct command command_regrade;
+extern const struct command command_replay;
+extern const struct command command_models;
+extern const struct command command_doctor;
+extern const struct command command_clean;
+extern const struct command command_worker;
 extern const struct command command_report;
 extern const struct command command_compare;
 extern const struct command command_show;
@@ -15,12 +22,20 @@ extern const struct command command_generate;
 /* clang-format off */
 const struct command *const commands[] = {
 	&command_init,
+	&command_check,
+	&command_run,
 	&command_report,
 	&command_compare,
 	&command_show,
+	&command_regrade,
+	&command_replay,
+	&command_models,
+	&command_doctor,
 	&command_sandbox,
 	&command_sandbox_keeper,
 	&command_image_build,
+	&command_clean,
+	&command_worker,
 	&command_generate,
 	NULL,
 };

@@ -125,6 +125,11 @@ bool json_write(const char *path, const cJSON *json, struct error *err)
 	return file_replace(path, text, err);
 }
 
+bool json_cache(const char *path, const cJSON *json)
+{
+	return json_write(path, json, NULL);
+}
+
 cJSON *json_copy(const cJSON *json)
 {
 	return cJSON_Duplicate(json, true);

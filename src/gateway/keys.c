@@ -161,8 +161,11 @@ bool key_find(struct key *key, const cJSON *model, struct error *err)
 	else
 		json_strings(json_get(model, "key_variables"), &names);
 	if (json_str(model, "key_command"))
-		return from_command(key, model, err);
-	return (json_str(model, "key_file") ? from_file : from_surroundings)(key, model, &names, err);
+		key->is_settled = from_command(key, model, err);
+	else
+		key->is_settled =
+		        (json_str(model, "key_file") ? from_file : from_surroundings)(key, model, &names, err);
+	return key->is_settled;
 }
 
 bool key_renew(struct key *key, struct error *err)

@@ -176,6 +176,8 @@ cJSON *read_model(struct source *source, const struct node *node, const struct f
 
 	if (!json_get(model, "label"))
 		json_set_str(model, "label", label);
+	if (json_get(model, "key_command"))
+		json_set_str(model, "key_dir", source->dir);
 	json_set_str(model, "at", place);
 	return model;
 }

@@ -10,6 +10,7 @@
 
 #include "pilab/base/clock.h"
 #include "pilab/base/dir.h"
+#include "pilab/base/interrupt.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/format/digest.h"
@@ -147,18 +148,56 @@ char *folder_create_unique(const char *parent, const char *name, struct error *e
 	}
 }
 
+static int open_lock(const char *dir, const char *name)
+{
+	AUTO_STR char *path = path_join(dir, name);
+
+	return open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+}
+
+/* The workers of a run that was killed go on for a moment, to store what their trials had cost. */
+static bool outlast_workers(const char *dir)
+{
+	AUTO_FD int fd = open_lock(dir, ".workers");
+
+	for (double deadline = clock_now() + 60; flock(fd, LOCK_EX | LOCK_NB) < 0; clock_sleep(0.05))
+		if (errno != EWOULDBLOCK || clock_now() > deadline || interrupt_signal())
+			return false;
+	return true;
+}
+
 int folder_lock(const char *dir, struct error *err)
 {
-	AUTO_STR char *path = path_join(dir, ".lock");
-	AUTO_FD int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	AUTO_FD int fd = open_lock(dir, ".lock");
 
-	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && outlast_workers(dir))
 		return take_fd(&fd);
 	if (errno == EWOULDBLOCK)
 		fail(err, "another pilab is using '%s'; wait for it to end, or use another folder", dir);
 	else
 		fail_os(err, errno, "lock", dir);
 	return -1;
+}
+
+int folder_join(const char *dir)
+{
+	int fd = open_lock(dir, ".workers");
+
+	flock(fd, LOCK_SH);
+	return fd;
+}
+
+bool folder_is_free(const char *dir)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	if (!dir_list(dir, &names, NULL))
+		return !path_exists(dir);
+	STRV_EACH(name, &names)
+		if (*name != '.' && !str_equal(name, "lost+found") &&
+		    !(strv_has(&names, ".lock") && (str_equal(name, "objects") || str_starts(name, PLAN_FILE "."))))
+			return false;
+	return true;
 }
 
 static char *cell_dir(const char *dir, const char *task, const char *model, const char *condition)

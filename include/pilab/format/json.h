@@ -28,6 +28,8 @@ char *json_print(const cJSON *json);
 char *json_print_pretty(const cJSON *json);
 /* Replaces the file in one step. */
 MUST_USE bool json_write(const char *path, const cJSON *json, struct error *err);
+/* As json_write, for a file whose loss would only cost time. */
+bool json_cache(const char *path, const cJSON *json);
 cJSON *json_copy(const cJSON *json);
 
 /* Getters take NULL and any type. A `key` may be a path such as "usage.input". */

@@ -11,6 +11,7 @@ struct key {
 	char *warning;
 	struct strv renewal; /* the command that gives a fresh one, if it expires */
 	double lifetime, obtained;
+	bool is_settled; /* it was found, or none is needed */
 };
 
 /* Finds the key of a resolved model. The error says where it looked, and never holds a key. */

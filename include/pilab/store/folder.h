@@ -28,6 +28,10 @@ char *folder_of_trial(const char *trial_dir, struct error *err);
 char *folder_create_unique(const char *parent, const char *name, struct error *err);
 /* Takes the lock that keeps two writers apart, until the descriptor is closed. -1 on failure. */
 int folder_lock(const char *dir, struct error *err);
+/* Marks this process as a worker in `dir` until the descriptor is closed, so that the next writer waits for it. */
+int folder_join(const char *dir);
+/* Whether `dir` is missing, or holds nothing but what a run leaves that dies before it has a plan. */
+bool folder_is_free(const char *dir);
 /* A trial's place in a run's folder. Any name is safe, and different names never share a folder. */
 char *folder_trial_dir(const char *dir, const char *task, const char *model, const char *condition, size_t number);
 void folder_each_trial(const char *dir, const cJSON *plan,

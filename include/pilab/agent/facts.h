@@ -1,0 +1,15 @@
+#ifndef PILAB_AGENT_FACTS_H
+#define PILAB_AGENT_FACTS_H
+
+/* What an image, or this machine, has for running agents. An image is asked once, and its answer cached by its id. */
+
+#include "pilab/format/json.h"
+
+/* {id, node, pi: [ARGV…], pi_root, pi_version}; the last three only if it has Pi. NULL if it has no Node that runs. */
+cJSON *facts_of_image(const char *image_id, struct error *err);
+/* The same for this machine, without `id`. */
+cJSON *facts_of_host(struct error *err);
+/* {providers: [{name, key_variables, models: [{id, api, url, context, price}]}]} */
+cJSON *facts_catalogue(const char *image_id, struct error *err);
+
+#endif

@@ -1,0 +1,28 @@
+#ifndef PILAB_CLI_STEPS_H
+#define PILAB_CLI_STEPS_H
+
+/* The steps that several commands share. Each prints what went wrong, and gives the exit code: 0 to go on. */
+
+#include <stdio.h>
+
+#include "pilab/cli/command.h"
+#include "pilab/run/checks.h"
+#include "pilab/run/roster.h"
+
+/* Prints a note or a warning from below. */
+void steps_notify(const char *message);
+/* Prints the problems, if there are any. */
+int steps_report_problems(const struct problems *problems);
+/* Reads an experiment, and applies the command's --task, --model, --condition, --trials and --jobs. */
+int steps_load(const char *path, const struct arguments *args, cJSON **experiment);
+int steps_resolve_models(struct roster *roster, struct rig *rig, bool needs_keys);
+/* Opens the stage in the run's folder `dir`, or apart for NULL; stores the tasks; finds their images. */
+int steps_prepare(struct rig *rig, const char *dir);
+/* Refuses to go on with an unsound task; or with `skipped`, only takes what an earlier check has cached. */
+int steps_require_sound(struct rig *rig, bool skipped);
+/* Prints a task's outcome of a check, and the end of its log if it is unsound. */
+void steps_print_check(FILE *out, const cJSON *outcome);
+/* Rewrites the run's report.html. */
+void steps_save_page(const char *dir);
+
+#endif

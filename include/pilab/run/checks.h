@@ -1,0 +1,22 @@
+#ifndef PILAB_RUN_CHECKS_H
+#define PILAB_RUN_CHECKS_H
+
+/* Proves a rig's tasks sound, under each image and limits that their trials will have. */
+
+#include "pilab/run/rig.h"
+
+struct checks {
+	bool uses_cache;                       /* take an earlier answer for the same task, image and limits */
+	bool cache_only;                       /* and start no container */
+	void (*on_task)(const cJSON *outcome); /* may be NULL */
+	cJSON *outcomes;                       /* set: {name, ok, detail, log} for each task that was checked */
+};
+
+#define AUTO_CHECKS AUTO(checks_free)
+
+/* Gives each sound cell its `known_tests`. Fails only if the engine did, or on an interrupt. */
+MUST_USE bool checks_run(struct checks *checks, struct rig *rig, struct error *err);
+bool checks_all_sound(const struct checks *checks);
+void checks_free(struct checks *checks);
+
+#endif

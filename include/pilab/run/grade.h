@@ -1,0 +1,32 @@
+#ifndef PILAB_RUN_GRADE_H
+#define PILAB_RUN_GRADE_H
+
+/* The one path from a stored tree to a verdict, for trials, checks, regrades and replays alike. */
+
+#include "pilab/run/evidence.h"
+#include "pilab/run/job.h"
+#include "pilab/workspace/merge.h"
+
+struct grading {
+	struct job *job;
+	git_tree *fixture, *hidden, *solution;
+	struct rules rules;
+};
+
+#define AUTO_GRADING AUTO(grading_close)
+
+MUST_USE bool grading_open(struct grading *grading, struct job *job, struct error *err);
+void grading_close(struct grading *grading);
+/* The verifier's tree for `work`: the fixture, the permitted changes, then the hidden files. NULL on failure. */
+git_tree *grading_tree(struct grading *grading, const git_tree *work, struct changes *changes, struct error *err);
+/* Verifies `tree` when the supervisor has room for it, trying again after a fault of the engine's. */
+MUST_USE bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes,
+                             const char *log_path, struct evidence *evidence, struct error *err);
+/*
+ * Notes the protected files that `work` touches, in `result` and in `dir`. With `verifies`, also writes verify.log
+ * and sets the tests' verdict. Fails only if pilab or the engine did.
+ */
+MUST_USE bool grading_grade(struct grading *grading, const git_tree *work, bool verifies, const char *dir,
+                            cJSON *result, struct error *err);
+
+#endif

@@ -1,0 +1,50 @@
+#ifndef PILAB_RUN_POOL_H
+#define PILAB_RUN_POOL_H
+
+/* Worker processes, each with one job. A worker reads what an agent wrote, so its crash must cost only that job. */
+
+#include <sys/types.h>
+
+#include "pilab/run/link.h"
+
+struct worker {
+	struct worker *next; /* a younger one */
+	pid_t pid;
+	struct link link;
+	cJSON *job;
+	bool is_done, is_cancelled;
+	void *data; /* the caller's */
+};
+
+struct pool {
+	struct worker *workers;
+	size_t count, started;
+	void (*on_message)(void *context, struct worker *worker, const cJSON *message);
+	/* The worker is freed afterwards. */
+	void (*on_exit)(void *context, struct worker *worker, int status);
+	void *context;
+};
+
+/* Takes over `job`. NULL on failure. */
+struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err);
+/* Handles what the workers say within that time. */
+void pool_poll(struct pool *pool, int milliseconds);
+/* The worker stops its containers, stores what it has, and exits. */
+void pool_cancel(struct worker *worker);
+/* Cancels all and waits two seconds for them. Any that is slower is left to finish by itself. */
+void pool_stop(struct pool *pool);
+
+struct batch {
+	size_t count;
+	cJSON *(*make_job)(void *context, size_t index); /* NULL skips it */
+	/* `done` is {error} if the worker crashed. Its other messages, but for `ask`, come here too. */
+	void (*on_message)(void *context, size_t index, const cJSON *message);
+	void *context;
+};
+
+/* Runs jobs that need no key, as many at once as there are processors. Fails if interrupted. */
+MUST_USE bool pool_run_batch(const struct batch *batch, struct error *err);
+/* How many verifiers may run at once without slowing each other into a timeout. */
+size_t pool_verifier_slots(void);
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef PILAB_RUN_REGRADE_H
+#define PILAB_RUN_REGRADE_H
+
+/* Scores stored trials again by today's tests and prices, with no model call. */
+
+#include "pilab/run/job.h"
+#include "pilab/run/rig.h"
+
+/* The experiment file that a run was made from, or NULL if it is no longer where it was. */
+char *regrade_find_experiment(const cJSON *plan, const char *dir);
+/* Drops from `experiment` what the plan does not have, and appends the plan's tasks that the experiment lacks. */
+void regrade_narrow(cJSON *experiment, const cJSON *plan, struct strv *absent);
+/* Fails, naming each, if a task's starting code or prompt is not what the agents were given. */
+MUST_USE bool regrade_check_tasks(struct rig *rig, const cJSON *plan, struct error *err);
+/* Regrades every trial and updates `plan` to match. `on_trial` gets {dir, before, result, changed}, or {dir, error}. */
+MUST_USE bool regrade_run(const struct rig *rig, cJSON *plan, const char *dir,
+                          void (*on_trial)(void *context, const cJSON *outcome), void *context, struct error *err);
+/* A worker's part, for one trial. */
+cJSON *regrade_trial(struct job *job);
+
+#endif

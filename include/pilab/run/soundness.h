@@ -1,0 +1,12 @@
+#ifndef PILAB_RUN_SOUNDNESS_H
+#define PILAB_RUN_SOUNDNESS_H
+
+#include "pilab/run/job.h"
+
+/*
+ * A worker's check of one task: it must fail untouched, and pass with its solution. Gives {ok, detail, known, log},
+ * or {error} if the engine failed.
+ */
+cJSON *soundness_check(struct job *job);
+
+#endif

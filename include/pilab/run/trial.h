@@ -1,0 +1,17 @@
+#ifndef PILAB_RUN_TRIAL_H
+#define PILAB_RUN_TRIAL_H
+
+/* A worker's jobs on one trial. Each gives the `done` message for the supervisor. */
+
+#include "pilab/run/job.h"
+
+/* {result, may_pass, unsaved}; with no result if it was cancelled before its prompt. */
+cJSON *trial_run(struct job *job);
+/* Asks the judge about a stored trial that is PENDING. */
+cJSON *trial_judge(struct job *job);
+/* Starts the trial's container only to probe it; {error} if that failed. */
+cJSON *trial_probe(struct job *job);
+/* Stores an ERROR for a trial that no worker could finish, and returns the result. `job` is the JSON. */
+cJSON *trial_abandon(const cJSON *job, bool had_begun, const char *reason, const char *detail, struct error *err);
+
+#endif

@@ -1,0 +1,88 @@
+#include "pilab/agent/facts.h"
+
+#include <string.h>
+
+#include "pilab/base/asset.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/container/arguments.h"
+#include "pilab/container/engine.h"
+#include "pilab/format/digest.h"
+
+/* A task's image has pilab's Node and Pi here, behind its own programs. */
+#define ASK "PATH=/opt/pilab/bin:$PATH; exec node - \"$0\""
+
+static cJSON *ask(const struct process_call *call, struct error *err)
+{
+	AUTO_CAPTURE struct capture answer = { 0 };
+
+	if (!process_run(call, &answer, err))
+		return NULL;
+
+	cJSON *facts = answer.status == 0 ? json_parse(buf_str(&answer.out), answer.out.size) : NULL;
+	AUTO_STR char *complaint = engine_complaint(&answer.err);
+
+	if (!facts && answer.status == 127 && strstr(complaint, "node"))
+		fail(err, "there is no 'node' on its PATH that runs (%s)", complaint);
+	else if (!facts)
+		fail(err, "%s", complaint);
+	return facts;
+}
+
+static cJSON *ask_image(const char *image_id, const char *question, struct error *err)
+{
+	AUTO_STR char *unique = str_random(12);
+	AUTO_STR char *name = str_format("pilab-facts-%s", unique);
+	AUTO_CONTAINER struct container container = { .name = name,
+		                                      .image = image_id,
+		                                      .workdir = "/tmp",
+		                                      .user = container_user(),
+		                                      .limits = { .memory = 0x1p30, .cpus = 2, .pids = 256 } };
+	AUTO_STRV struct strv argv = { 0 };
+	AUTO_STRV struct strv env = { 0 };
+
+	strv_add(&container.command, "sh", "-c", ASK, question);
+	container_command_line(&container, &argv, &env);
+	return ask(&(struct process_call){ .argv = strv_words(&argv),
+	                                   .env = strv_words(&env),
+	                                   .input = asset_text("agent/facts.cjs"),
+	                                   .timeout = 300 },
+	           err);
+}
+
+static cJSON *recall_or_ask(const char *image_id, const char *question, struct error *err)
+{
+	AUTO_STR char *dir = path_cache("images", NULL);
+	AUTO_STR char *key = str_format("%s %s %s", image_id, question, asset_text("agent/facts.cjs"));
+	AUTO_STR char *digest = digest_str(key);
+	AUTO_STR char *path = dir ? str_format("%s/%s.json", dir, digest) : NULL;
+	cJSON *facts = path ? json_read(path, NULL) : NULL;
+
+	if (str_equal(json_str(facts, "id"), image_id))
+		return facts;
+	drop_json(&facts);
+	facts = ask_image(image_id, question, err);
+	if (facts)
+		json_set_str(facts, "id", image_id);
+	if (facts && path)
+		json_cache(path, facts);
+	return facts;
+}
+
+cJSON *facts_of_image(const char *image_id, struct error *err)
+{
+	return recall_or_ask(image_id, "facts", err);
+}
+
+cJSON *facts_catalogue(const char *image_id, struct error *err)
+{
+	return recall_or_ask(image_id, "catalogue", err);
+}
+
+cJSON *facts_of_host(struct error *err)
+{
+	return ask(&(struct process_call){ .argv = WORDS("sh", "-c", "exec node - facts"),
+	                                   .input = asset_text("agent/facts.cjs"),
+	                                   .timeout = 60 },
+	           err);
+}

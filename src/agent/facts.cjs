@@ -1,0 +1,85 @@
+// Run once in each image: prints where Node and Pi are, and with the argument "catalogue" the models that Pi knows.
+"use strict";
+
+const fs = require("node:fs");
+const path = require("node:path");
+
+/**
+ * @typedef {{ input: number, output: number, cacheRead: number, cacheWrite: number, inputTokensAbove?: number }} Rates
+ * @typedef {{ id: string, api: string, baseUrl: string, contextWindow: number, maxTokens: number,
+ *             cost: Rates & { tiers?: Rates[] } }} Model
+ * @typedef {{ getProviders(): string[], getModels(provider: string): Model[],
+ *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
+ */
+
+/** @param {string} dir */
+function ancestors(dir) {
+	const dirs = [dir];
+	while (dir !== path.dirname(dir)) dirs.push((dir = path.dirname(dir)));
+	return dirs;
+}
+
+function findPi() {
+	const pi = (process.env.PATH ?? "")
+		.split(":")
+		.map((dir) => path.join(dir, "pi"))
+		.find((file) => fs.existsSync(file));
+	if (!pi) return undefined;
+	const script = fs.realpathSync(pi);
+	const text = fs.readFileSync(script, "latin1").slice(0, 4096);
+	const isScript = /^#!.*\bnode\b/.test(text);
+	// A wrapper in the shell's language names the script that it runs.
+	const wrapped = /[^\s"']*pi-coding-agent[^\s"']*/.exec(text)?.[0].replace(/^\$\{?basedir\}?/, path.dirname(script));
+	const root = [script, wrapped ?? script].flatMap(ancestors).find((dir) => dir.endsWith("pi-coding-agent") && fs.existsSync(`${dir}/package.json`));
+	return { command: isScript ? [process.execPath, script] : [pi], root };
+}
+
+/** @param {Rates} rates */
+function price(rates) {
+	return { above: rates.inputTokensAbove, input: rates.input, output: rates.output, cache_read: rates.cacheRead, cache_write: rates.cacheWrite };
+}
+
+/** @param {string} root Pi's package */
+async function catalogue(root) {
+	const file = ancestors(fs.realpathSync(root))
+		.map((dir) => `${dir}/node_modules/@earendil-works/pi-ai/dist/compat.js`)
+		.find((candidate) => fs.existsSync(candidate));
+	if (!file) throw new Error("this Pi has no catalogue of models that pilab can read");
+	const pi = /** @type {Catalogue} */ (await import(file));
+	const everythingSet = new Proxy({}, { get: () => "set" });
+	return pi.getProviders().map((name) => ({
+		name,
+		// That variable is sent in another header than a key is.
+		key_variables: (pi.findEnvKeys(name, everythingSet) ?? []).filter((variable) => variable !== "ANTHROPIC_AUTH_TOKEN"),
+		models: pi.getModels(name).map((model) => ({
+			id: model.id,
+			api: model.api,
+			url: model.baseUrl,
+			context: model.contextWindow,
+			price: { ...price(model.cost), tiers: model.cost.tiers?.map(price) },
+		})),
+	}));
+}
+
+/** @param {{ command: string[], root?: string }} pi */
+function version({ command: [program = "", ...args], root }) {
+	if (root) return /** @type {{ version: string }} */ (JSON.parse(fs.readFileSync(`${root}/package.json`, "utf8"))).version;
+	return require("node:child_process").execFileSync(program, [...args, "--version"], { encoding: "utf8" }).trim();
+}
+
+async function main() {
+	const pi = findPi();
+	if (!process.argv.includes("catalogue")) {
+		return { node: process.execPath, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
+	}
+	if (!pi?.root) throw new Error("the image has no Pi from npm");
+	return { providers: await catalogue(pi.root) };
+}
+
+main().then(
+	(facts) => process.stdout.write(JSON.stringify(facts)),
+	(/** @type {unknown} */ error) => {
+		process.stderr.write(`${error instanceof Error ? error.message : String(error)}\n`);
+		process.exitCode = 1;
+	},
+);

@@ -1,0 +1,75 @@
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/console.h"
+#include "pilab/cli/steps.h"
+#include "pilab/spec/experiment.h"
+#include "pilab/spec/task.h"
+
+static void print_outcome(const cJSON *outcome)
+{
+	steps_print_check(stdout, outcome);
+}
+
+static int load(const struct arguments *args, cJSON **experiment)
+{
+	const char *path = args->operands.items[0];
+	AUTO_STR char *task_file = path_join(path, "task.yaml");
+	AUTO_PROBLEMS struct problems problems = { 0 };
+
+	if (!path_is_file(task_file) && !str_equal(path_base(path), "task.yaml"))
+		return steps_load(path, args, experiment);
+
+	AUTO_JSON cJSON *task = task_load(path, path, &problems);
+
+	if (!problems.count)
+		*experiment = experiment_of_task(take_json(&task));
+	return steps_report_problems(&problems);
+}
+
+static int check(const struct arguments *args)
+{
+	AUTO_RIG struct rig rig = { 0 };
+	AUTO_CHECKS struct checks checks = { .on_task = arguments_has(args, "json") ? NULL : print_outcome };
+	AUTO_ERROR struct error err = { 0 };
+	cJSON *experiment = NULL;
+	int code = load(args, &experiment);
+
+	if (code)
+		return code;
+	interrupt_catch();
+	rig_init(&rig, experiment, steps_notify);
+	code = steps_prepare(&rig, NULL);
+	if (code)
+		return code;
+	if (!checks_run(&checks, &rig, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (arguments_has(args, "json")) {
+		AUTO_JSON cJSON *all = cJSON_CreateObject();
+
+		json_set(all, "tasks", json_copy(checks.outcomes));
+
+		AUTO_STR char *text = json_print_pretty(all);
+
+		puts(text);
+	}
+	return checks_all_sound(&checks) ? EXIT_OK : EXIT_GATE;
+}
+
+const struct command command_check = {
+	.name = "check",
+	.operands = "EXP.yaml",
+	.least = 1,
+	.most = 1,
+	.summary = "Prove that each task fails untouched and passes when solved",
+	.details = "It calls no model, and exits 1 if a task is unsound. One task's folder may\n"
+	           "stand in place of the experiment.",
+	.examples = WORDS("pilab check experiment.yaml", "pilab check tasks/slugify --json"),
+	.options =
+	        (const struct option[]){
+	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
+	                { "json", NULL, "print {\"tasks\": [{\"name\", \"ok\", \"detail\"}]}", 0 },
+	                { 0 },
+	        },
+	.run = check,
+};

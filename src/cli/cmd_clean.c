@@ -1,0 +1,29 @@
+#include "pilab/cli/command.h"
+#include "pilab/cli/console.h"
+#include "pilab/container/engine.h"
+#include "pilab/container/lease.h"
+
+static int clean(const struct arguments *args)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STRV struct strv removed = { 0 };
+	/* Containers first: one that still runs could write to its folders again. */
+	bool ok = engine_check(NULL, &err) && leases_sweep_containers(&removed, &err) &&
+	          leases_sweep_folders(&removed, &err);
+
+	(void)args;
+	STRV_EACH(line, &removed)
+		console_print(stdout, "Removed %s\n", line);
+	if (ok && !removed.count)
+		puts("Nothing was left behind.");
+	return ok ? EXIT_OK : console_fail(EXIT_INCOMPLETE, &err);
+}
+
+const struct command command_clean = {
+	.name = "clean",
+	.operands = "",
+	.summary = "Remove the containers and temporary files of dead runs",
+	.details = "Results, images, and whatever belongs to a run that is still going stay.",
+	.examples = WORDS("pilab clean"),
+	.run = clean,
+};

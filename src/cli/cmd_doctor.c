@@ -1,0 +1,50 @@
+#include "pilab/base/interrupt.h"
+#include "pilab/cli/console.h"
+#include "pilab/cli/steps.h"
+#include "pilab/run/doctor.h"
+
+static void print_finding(enum health health, const char *topic, const char *text)
+{
+	console_print(stdout, "%-8s %-10s %s\n",
+	              health == HEALTH_OK         ? "ok"
+	              : health == HEALTH_DOUBTFUL ? "warning"
+	                                          : "PROBLEM",
+	              topic, text);
+	fflush(stdout);
+}
+
+static void print_boundary(const char *text)
+{
+	console_print(stdout, "\n%s", text);
+}
+
+static int examine(const struct arguments *args)
+{
+	AUTO_RIG struct rig rig = { 0 };
+	struct doctor doctor = { print_finding, print_boundary, HEALTH_OK };
+	cJSON *experiment = args->operands.count ? NULL : doctor_bare_experiment();
+	int code = experiment ? EXIT_OK : steps_load(args->operands.items[0], args, &experiment);
+
+	if (code)
+		return code;
+	interrupt_catch();
+	rig_init(&rig, experiment, steps_notify);
+	doctor_examine(&doctor, &rig);
+	if (interrupt_signal())
+		return 128 + interrupt_signal();
+	return doctor.worst == HEALTH_BROKEN      ? EXIT_INCOMPLETE
+	       : doctor.worst == HEALTH_BAD_INPUT ? EXIT_USAGE
+	                                          : EXIT_OK;
+}
+
+const struct command command_doctor = {
+	.name = "doctor",
+	.operands = "[EXP.yaml]",
+	.most = 1,
+	.summary = "Check the set-up, and list the boundary as probed from inside",
+	.details = "It checks the engine, the image, Pi's version and the disk; with an experiment\n"
+	           "also its keys and model servers, at no cost. It exits 2 for a missing key or\n"
+	           "model, and 3 for an engine, image or server that does not work.",
+	.examples = WORDS("pilab doctor", "pilab doctor experiment.yaml"),
+	.run = examine,
+};

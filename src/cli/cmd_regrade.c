@@ -1,0 +1,140 @@
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/console.h"
+#include "pilab/cli/steps.h"
+#include "pilab/report/report.h"
+#include "pilab/run/regrade.h"
+#include "pilab/store/folder.h"
+
+struct tally {
+	size_t trials, verdicts, costs, errors;
+};
+
+static char *show_cost(const cJSON *result)
+{
+	return isnan(json_num(result, "cost_usd")) ? str_copy("unknown")
+	                                           : str_format("$%.6g", json_num(result, "cost_usd"));
+}
+
+static void print_change(void *context, const cJSON *outcome)
+{
+	struct tally *tally = context;
+	const cJSON *before = json_get(outcome, "before"), *after = json_get(outcome, "result");
+	AUTO_STR char *dir = path_for_display(json_str(outcome, "dir"));
+
+	if (json_str(outcome, "error")) {
+		tally->errors++;
+		console_note("pilab: %s stays as it was: %s", dir, json_str(outcome, "error"));
+		return;
+	}
+
+	AUTO_STR char *old_cost = show_cost(before);
+	AUTO_STR char *new_cost = show_cost(after);
+
+	tally->trials++;
+	if (!str_equal(json_str(before, "verdict"), json_str(after, "verdict"))) {
+		tally->verdicts++;
+		console_print(stdout, "%s: %s -> %s (%s)\n", dir, json_str(before, "verdict"),
+		              json_str(after, "verdict"), json_str(after, "detail"));
+	}
+	if (!str_equal(old_cost, new_cost)) {
+		tally->costs++;
+		console_print(stdout, "%s: cost %s -> %s\n", dir, old_cost, new_cost);
+	}
+}
+
+static int load(const struct arguments *args, const cJSON *plan, const char *dir, struct rig *rig)
+{
+	AUTO_STR char *path = arguments_has(args, "experiment") ? str_copy(arguments_value(args, "experiment"))
+	                                                        : regrade_find_experiment(plan, dir);
+	AUTO_STRV struct strv absent = { 0 };
+	cJSON *experiment = NULL;
+
+	if (!path) {
+		console_note("pilab: the run's experiment is no longer at %s; name it with --experiment",
+		             json_str_or(plan, "experiment", "its place"));
+		return EXIT_USAGE;
+	}
+
+	int code = steps_load(path, args, &experiment);
+
+	if (code)
+		return code;
+	regrade_narrow(experiment, plan, &absent);
+	rig_init(rig, experiment, steps_notify);
+
+	AUTO_STR char *names = strv_summary(&absent, 8);
+
+	if (absent.count && !arguments_has(args, "task"))
+		console_warn("%s does not have %s, whose trials stay as they are", path, names);
+	return rig->task_count ? EXIT_OK : EXIT_USAGE;
+}
+
+static int prepare(struct rig *rig, const cJSON *plan, const char *dir)
+{
+	AUTO_ROSTER struct roster roster = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+	int code = steps_resolve_models(&roster, rig, false);
+
+	code = code ? code : steps_prepare(rig, dir);
+	if (code)
+		return code;
+	return regrade_check_tasks(rig, plan, &err) ? steps_require_sound(rig, false) : console_fail(EXIT_USAGE, &err);
+}
+
+static int regrade_folder(const struct arguments *args, const char *dir)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_FD int lock = folder_lock(dir, &err);
+	AUTO_JSON cJSON *plan = lock < 0 ? NULL : folder_read_plan(dir, &err);
+	AUTO_RIG struct rig rig = { 0 };
+	struct tally tally = { 0 };
+	int code = plan ? load(args, plan, dir, &rig) : console_fail(EXIT_USAGE, &err);
+
+	code = code ? code : prepare(&rig, plan, dir);
+	if (code)
+		return code;
+	if (!regrade_run(&rig, plan, dir, print_change, &tally, &err) ||
+	    (!tally.errors && !folder_write_plan(dir, plan, &err)))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	console_print(stdout, "Regraded %zu trial%s in %s: %zu verdict%s and %zu cost%s changed.\n", tally.trials,
+	              str_plural(tally.trials), dir, tally.verdicts, str_plural(tally.verdicts), tally.costs,
+	              str_plural(tally.costs));
+	steps_save_page(dir);
+	return tally.errors ? EXIT_INCOMPLETE : EXIT_OK;
+}
+
+static int regrade(const struct arguments *args)
+{
+	AUTO_STRV struct strv runs = { 0 };
+	int code = EXIT_OK;
+
+	interrupt_catch();
+	folder_find_runs(args->operands.items[0], &runs);
+	if (!runs.count) {
+		console_note("pilab: '%s' is not a run's folder, and holds none", args->operands.items[0]);
+		return EXIT_USAGE;
+	}
+	for (size_t i = 0; !code && i < runs.count; i++)
+		code = regrade_folder(args, runs.items[i]);
+	return code;
+}
+
+const struct command command_regrade = {
+	.name = "regrade",
+	.operands = "DIR",
+	.least = 1,
+	.most = 1,
+	.summary = "Verify and price stored trials again, with no model call",
+	.details = "It uses today's tests, hidden tests and prices, keeps the earlier verdicts, and\n"
+	           "prints what changed. A task whose starting code or prompt has changed is refused.",
+	.examples = WORDS("pilab regrade runs/today", "pilab regrade archive/march --experiment configs/main.yaml"),
+	.options =
+	        (const struct option[]){
+	                { "experiment", "FILE", "today's experiment (default: the one that was run)", 0 },
+	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
+	                { 0 },
+	        },
+	.run = regrade,
+};

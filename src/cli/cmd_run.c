@@ -1,0 +1,225 @@
+#include <unistd.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/console.h"
+#include "pilab/cli/dry_run.h"
+#include "pilab/cli/progress.h"
+#include "pilab/cli/steps.h"
+#include "pilab/report/report.h"
+#include "pilab/run/placement.h"
+#include "pilab/store/attempts.h"
+#include "pilab/store/folder.h"
+
+struct run {
+	const struct arguments *args;
+	struct shard shard;
+	double fail_under;
+	struct rig rig;
+	struct roster roster;
+	struct slots slots;
+	char *dir;
+	int lock;
+	bool made_dir;
+	cJSON *plan;
+};
+
+static void run_free(struct run *run)
+{
+	roster_free(&run->roster);
+	rig_close(&run->rig);
+	/* A run that never began leaves no folder behind. */
+	if (run->made_dir && !folder_is_run(run->dir))
+		dir_remove(run->dir, NULL);
+	slots_free(&run->slots);
+	drop_str(&run->dir);
+	drop_fd(&run->lock);
+	drop_json(&run->plan);
+}
+
+static int load(struct run *run)
+{
+	AUTO_ERROR struct error err = { 0 };
+	const char *shard = arguments_value(run->args, "shard");
+	cJSON *experiment = NULL;
+
+	if (!arguments_rate(run->args, "fail-under", &run->fail_under, &err) ||
+	    (shard && !shard_parse(shard, &run->shard, &err)))
+		return console_fail(EXIT_USAGE, &err);
+
+	int code = steps_load(run->args->operands.items[0], run->args, &experiment);
+
+	if (!code) {
+		rig_init(&run->rig, experiment, steps_notify);
+		plan_slots(&run->rig, run->shard, &run->slots);
+	}
+	return code;
+}
+
+static int consent_to_host(struct run *run)
+{
+	for (size_t i = 0; i < run->rig.condition_count; i++) {
+		const cJSON *condition = run->rig.conditions[i];
+
+		if (isolation_of(condition) != ISOLATION_HOST)
+			continue;
+
+		bool allowed = arguments_has(run->args, "allow-host");
+
+		console_note(
+		        "%s: condition %s has no isolation: the model's commands run on this machine as you, and can read and "
+		        "change your files, find your keys and the hidden tests, and use the network%s",
+		        allowed ? "warning" : json_str(condition, "at"), json_str(condition, "name"),
+		        allowed ? "" : "; add --allow-host to accept that");
+		if (!allowed)
+			return EXIT_USAGE;
+	}
+	return EXIT_OK;
+}
+
+static int resolve_models(struct run *run)
+{
+	return steps_resolve_models(&run->roster, &run->rig, true);
+}
+
+static bool claim_folder(struct run *run, struct error *err)
+{
+	const char *out = arguments_value(run->args, "out");
+	bool is_new = !out || !path_exists(out);
+
+	if (out && !folder_is_run(out) && !folder_is_free(out))
+		return fail(err, "--out: '%s' is neither a run's folder nor an empty one", out);
+	run->dir = out ? str_copy(out) : folder_create_unique("runs", json_str(run->rig.experiment, "name"), err);
+	if (!run->dir || !dir_create(run->dir, err) || (run->lock = folder_lock(run->dir, err)) < 0)
+		return false;
+	run->made_dir = is_new;
+	run->plan = folder_is_run(run->dir) ? folder_read_plan(run->dir, err) : cJSON_CreateObject();
+	return run->plan != NULL;
+}
+
+static int prepare(struct run *run)
+{
+	AUTO_ERROR struct error err = { 0 };
+	int code = claim_folder(run, &err) ? steps_prepare(&run->rig, run->dir) : console_fail(EXIT_USAGE, &err);
+
+	if (code)
+		return code;
+	if (!rig_find_agents(&run->rig, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (folder_is_run(run->dir) && !plan_check_resume(run->plan, run->dir, &run->rig, run->shard, &err))
+		return console_fail(EXIT_USAGE, &err);
+	return steps_require_sound(&run->rig, arguments_has(run->args, "no-check"));
+}
+
+static void add_spending(const struct planned_trial *trial, void *spent)
+{
+	*(double *)spent += attempts_spent(trial->dir);
+}
+
+static int execute(struct run *run)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	plan_extend(run->plan, run->dir, &run->rig, run->shard, &run->slots);
+	if (!folder_write_plan(run->dir, run->plan, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+
+	struct progress progress = { .planned = run->slots.count, .names_conditions = run->rig.condition_count > 1 };
+	struct run_request request = {
+		.rig = &run->rig,
+		.roster = &run->roster,
+		.slots = &run->slots,
+		.dir = run->dir,
+		.budget = json_num(run->rig.experiment, "budget.usd") / (double)run->shard.count,
+		.keeps_work = arguments_has(run->args, "keep-work"),
+		.observer = progress_observer(&progress),
+	};
+
+	if (!isnan(request.budget))
+		folder_each_trial(run->dir, run->plan, add_spending, &request.spent);
+	console_note("Running %zu trial%s in %s", run->slots.count, str_plural(run->slots.count), run->dir);
+
+	bool stored = supervisor_run(&request, &err);
+
+	progress_end(&progress);
+	if (!stored)
+		console_note("pilab: the run stopped, because a result could not be stored: %s", err.message);
+	return EXIT_OK;
+}
+
+static int conclude(struct run *run)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STRV struct strv below = { 0 };
+	AUTO_STR char *page = path_join(run->dir, "report.html");
+	AUTO_REPORT struct report *report = report_open(run->dir, &err);
+
+	if (!report)
+		return console_fail(EXIT_INCOMPLETE, &err);
+	report_render(report, arguments_has(run->args, "json") ? "json" : "table", console_colour(stdout), stdout);
+	fflush(stdout);
+	if (report_save(report, "html", page, &err))
+		console_note("Report: %s", page);
+	else
+		console_warn("%s", err.message);
+
+	bool holds = isnan(run->fail_under) || report_holds_rate(report, run->fail_under, &below);
+
+	STRV_EACH(sentence, &below)
+		console_note("%s", sentence);
+	if (!report_complete(report))
+		console_note("The run is incomplete; resume it with --out %s", run->dir);
+	if (interrupt_signal())
+		return 128 + interrupt_signal();
+	return !report_complete(report) ? EXIT_INCOMPLETE : holds ? EXIT_OK : EXIT_GATE;
+}
+
+static int run_experiment(const struct arguments *args)
+{
+	static int (*const steps[])(struct run *) = { consent_to_host, resolve_models, prepare, execute, conclude };
+	AUTO(run_free) struct run run = { .args = args, .shard = { 1, 1 }, .fail_under = NAN, .lock = -1 };
+	int code = load(&run);
+
+	if (!code && arguments_has(args, "dry-run")) {
+		dry_run_print(&run.rig, &run.slots, arguments_has(args, "json"));
+		return EXIT_OK;
+	}
+	interrupt_catch();
+	for (size_t i = 0; !code && i < COUNT(steps); i++)
+		code = steps[i](&run);
+	return code && interrupt_signal() ? 128 + interrupt_signal() : code;
+}
+
+const struct command command_run = {
+	.name = "run",
+	.operands = "EXP.yaml",
+	.least = 1,
+	.most = 1,
+	.summary = "Run tasks × models × conditions × trials, and report",
+	.details = "Each trial runs the agent in a container with no network and no key, then\n"
+	           "verifies its work in another. With --out on an existing run, the trials that\n"
+	           "have a PASS or FAIL stay and the rest run.",
+	.examples =
+	        WORDS("pilab run experiment.yaml", "pilab run experiment.yaml --trials 10 --jobs 4 --out runs/today",
+	              "pilab run experiment.yaml --model local --task 'py-*' --fail-under 80%"),
+	.options =
+	        (const struct option[]){
+	                { "out", "DIR", "the run's folder (default: a new one under runs/)", 0 },
+	                { "trials", "N", "repeats of each task, model and condition", 0 },
+	                { "jobs", "N", "agents at work at once, up to 64", 'j' },
+	                { "model", "LABEL", "only this model; may be repeated", 0 },
+	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
+	                { "condition", "NAME", "only this condition; may be repeated", 0 },
+	                { "shard", "I/N", "only part I of N, the same on every machine", 0 },
+	                { "fail-under", "RATE", "exit 1 if an arm's pass rate is below this", 0 },
+	                { "dry-run", NULL, "check the files and print the plan", 0 },
+	                { "json", NULL, "print the report as JSON", 0 },
+	                { "no-check", NULL, "do not prove the tasks sound first", 0 },
+	                { "keep-work", NULL, "keep each agent's work tree, which may be unsafe", 0 },
+	                { "allow-host", NULL, "accept conditions with 'isolation: host'", 0 },
+	                { 0 },
+	        },
+	.run = run_experiment,
+};

@@ -1,0 +1,139 @@
+#include "pilab/cli/steps.h"
+
+#include <string.h>
+
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/console.h"
+#include "pilab/report/report.h"
+#include "pilab/spec/experiment.h"
+
+void steps_notify(const char *message)
+{
+	console_note("%s", message);
+}
+
+int steps_report_problems(const struct problems *problems)
+{
+	STRV_EACH(line, &problems->lines)
+		console_note("%s", line);
+	if (problems_full(problems))
+		console_note("pilab: there may be more; mend these first");
+	return problems->count ? EXIT_USAGE : EXIT_OK;
+}
+
+static bool override(cJSON *experiment, const struct arguments *args, const char *name, size_t most, struct error *err)
+{
+	size_t count = json_size(experiment, name);
+
+	if (!arguments_count(args, name, 1, most, &count, err))
+		return false;
+	json_set_size(experiment, name, count);
+	return true;
+}
+
+static bool apply_options(cJSON *experiment, const struct arguments *args, struct error *err)
+{
+	for (const char *const *option = WORDS("task", "model", "condition"); *option; option++) {
+		AUTO_STRV struct strv patterns = { 0 };
+		AUTO_STR char *list = str_format("%ss", *option);
+
+		arguments_values(args, *option, &patterns);
+		if (!experiment_filter(experiment, list, &patterns, err))
+			return fail(err, "--%s", *option);
+	}
+	return override(experiment, args, "trials", MOST_TRIALS, err) &&
+	       override(experiment, args, "jobs", MOST_JOBS, err) && experiment_check_size(experiment, err);
+}
+
+int steps_load(const char *path, const struct arguments *args, cJSON **experiment)
+{
+	AUTO_PROBLEMS struct problems problems = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_JSON cJSON *loaded = experiment_load(path, &problems);
+
+	if (!loaded)
+		return steps_report_problems(&problems);
+	if (!apply_options(loaded, args, &err))
+		return console_fail(EXIT_USAGE, &err);
+	*experiment = take_json(&loaded);
+	return EXIT_OK;
+}
+
+int steps_resolve_models(struct roster *roster, struct rig *rig, bool needs_keys)
+{
+	AUTO_PROBLEMS struct problems problems = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!roster_resolve(roster, rig, &problems, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (needs_keys)
+		roster_find_keys(roster, rig, &problems);
+	return steps_report_problems(&problems);
+}
+
+int steps_prepare(struct rig *rig, const char *dir)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!stage_open(&rig->stage, dir, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (!rig_store_files(rig, &err))
+		return console_fail(strstr(err.message, "No space left") ? EXIT_INCOMPLETE : EXIT_USAGE, &err);
+	return rig_find_images(rig, &err) ? EXIT_OK : console_fail(EXIT_INCOMPLETE, &err);
+}
+
+void steps_print_check(FILE *out, const cJSON *outcome)
+{
+	AUTO_STRV struct strv lines = { 0 };
+
+	console_print(out, "%-8s %s: %s\n", json_true(outcome, "ok") ? "ok" : "UNSOUND", json_str(outcome, "name"),
+	              json_str(outcome, "detail"));
+	strv_split(&lines, json_str_or(outcome, "log", ""), "\n");
+	for (size_t i = lines.count > 12 ? lines.count - 12 : 0; i < lines.count; i++)
+		console_print(out, "       | %s\n", lines.items[i]);
+	fflush(out);
+}
+
+static void print_if_unsound(const cJSON *outcome)
+{
+	if (!json_true(outcome, "ok"))
+		steps_print_check(stderr, outcome);
+}
+
+int steps_require_sound(struct rig *rig, bool skipped)
+{
+	AUTO_CHECKS struct checks checks = { .uses_cache = true, .cache_only = skipped, .on_task = print_if_unsound };
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STRV struct strv weak = { 0 };
+
+	if (!checks_run(&checks, rig, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (!checks_all_sound(&checks)) {
+		console_note("pilab: a task is unsound, so its verdicts would mean nothing; no model was called");
+		return EXIT_USAGE;
+	}
+	JSON_EACH(outcome, checks.outcomes)
+		if (str_equal(json_str(outcome, "evidence"), "exit_code"))
+			strv_add(&weak, json_str(outcome, "name"));
+
+	AUTO_STR char *names = strv_summary(&weak, 5);
+
+	if (weak.count)
+		console_warn(
+		        "the verdict rests on the exit code alone for %s; a JUnit file at $PILAB_REPORT would name the tests",
+		        names);
+	if (json_count(checks.outcomes) < rig->task_count)
+		console_warn("with --no-check the tests' names are not known, so a PASS proves less");
+	return EXIT_OK;
+}
+
+void steps_save_page(const char *dir)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STR char *path = path_join(dir, "report.html");
+	AUTO_REPORT struct report *report = report_open(dir, &err);
+
+	if (!report || !report_save(report, "html", path, &err))
+		console_warn("%s", err.message);
+}

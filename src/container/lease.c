@@ -1,0 +1,154 @@
+#include "pilab/container/lease.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/dir.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/container/engine.h"
+
+#define LEASE_LABEL "pilab.lease"
+#define HOST_LABEL "pilab.host"
+#define STAGE_PREFIX ".stage-"
+
+enum {
+	ID_DIGITS = 12
+};
+
+/* Takes the lock in the given way without waiting; -1 with errno otherwise. */
+static int lock(const char *dir, int flags, int how)
+{
+	AUTO_STR char *path = path_join(dir, "lock");
+	AUTO_FD int fd = open(path, O_RDWR | O_CLOEXEC | flags, 0600);
+
+	return fd >= 0 && flock(fd, how | LOCK_NB) == 0 ? take_fd(&fd) : -1;
+}
+
+static bool is_dead(const char *dir)
+{
+	AUTO_FD int fd = lock(dir, 0, LOCK_EX);
+
+	return fd >= 0 || errno == ENOENT;
+}
+
+bool lease_take(struct lease *lease, const char *home, struct error *err)
+{
+	AUTO_STR char *tmp = path_private_tmp(err);
+
+	if (!tmp || !dir_create(home, err))
+		return false;
+
+	AUTO_STR char *id = str_random(ID_DIGITS);
+	AUTO_STR char *absolute = path_absolute(home);
+	AUTO_STR char *draft = str_format("%s/new-%s", tmp, id);
+	AUTO_STR char *note = path_join(draft, "stage");
+
+	*lease = (struct lease){ path_join(tmp, id), str_format("%s/" STAGE_PREFIX "%s", absolute, id), -1 };
+	/* It gets its name once it is locked, so that no sweep takes it for dead. */
+	if (!dir_create(draft, err) || !file_write_str(note, lease->stage, err))
+		return false;
+	lease->lock = lock(draft, O_CREAT, LOCK_SH);
+	if (lease->lock < 0 || rename(draft, lease->dir) < 0)
+		return fail_os(err, errno, "lock", draft);
+	/* Closed to other users, because an agent can leave a set-user-id file there. */
+	return mkdir(lease->stage, 0700) == 0 || fail_os(err, errno, "create the folder", lease->stage);
+}
+
+void lease_share(const char *dir)
+{
+	lock(dir, 0, LOCK_SH);
+}
+
+static bool remove_folders(const char *dir, struct strv *removed, struct error *err)
+{
+	AUTO_BUF struct buf stage = { 0 };
+	AUTO_STR char *note = path_join(dir, "stage");
+	AUTO_STR char *own_name = str_format("/" STAGE_PREFIX "%s", path_base(dir));
+
+	if (file_read(note, 64 * KIB, &stage, NULL) && str_ends(stage.data, own_name) && path_exists(stage.data)) {
+		if (!dir_remove(stage.data, err))
+			return false;
+		strv_format(removed, "folder %s", stage.data);
+	}
+	strv_format(removed, "folder %s", dir);
+	return dir_remove(dir, err);
+}
+
+void lease_release(struct lease *lease)
+{
+	AUTO_STRV struct strv removed = { 0 };
+
+	if (!lease->dir)
+		return;
+	drop_fd(&lease->lock);
+	if (is_dead(lease->dir))
+		remove_folders(lease->dir, &removed, NULL);
+	drop_str(&lease->dir);
+	drop_str(&lease->stage);
+}
+
+static char *host_name(void)
+{
+	char name[256] = { 0 };
+
+	return str_copy(gethostname(name, sizeof(name) - 1) == 0 ? name : "localhost");
+}
+
+void lease_label(struct container *container, const char *dir)
+{
+	AUTO_STR char *host = host_name();
+
+	container_label(container, LEASE_LABEL, dir);
+	container_label(container, HOST_LABEL, host);
+}
+
+bool leases_sweep_folders(struct strv *removed, struct error *err)
+{
+	AUTO_STR char *tmp = path_private_tmp(err);
+	AUTO_STRV struct strv names = { 0 };
+
+	if (!tmp || !dir_list(tmp, &names, err))
+		return false;
+	STRV_EACH(name, &names) {
+		AUTO_STR char *dir = path_join(tmp, name);
+
+		if (strlen(name) == ID_DIGITS && strspn(name, "0123456789abcdef") == ID_DIGITS && is_dead(dir) &&
+		    !remove_folders(dir, removed, err))
+			return false;
+	}
+	return true;
+}
+
+bool leases_sweep_containers(struct strv *removed, struct error *err)
+{
+	AUTO_CAPTURE struct capture listing = { 0 };
+	AUTO_STRV struct strv lines = { 0 };
+	AUTO_STR char *host = host_name();
+	AUTO_STR char *filter = str_format("label=" HOST_LABEL "=%s", host);
+	const char *format = engine_is_podman() ? "{{.Names}} {{index .Labels \"" LEASE_LABEL "\"}}"
+	                                        : "{{.Names}} {{.Label \"" LEASE_LABEL "\"}}";
+
+	if (!engine_call(WORDS("ps", "--all", "--filter", filter, "--format", format), 60, &listing, err))
+		return false;
+	strv_split(&lines, buf_str(&listing.out), "\n");
+	STRV_EACH(name, &lines) {
+		AUTO_CAPTURE struct capture removal = { 0 };
+		char *space = strchr(name, ' ');
+
+		if (!space || space[1] != '/' || !is_dead(space + 1))
+			continue;
+		*space = '\0';
+		/* It may be going by itself at this moment. */
+		if (engine_call(WORDS("rm", "--force", "--volumes", name), 60, &removal, NULL))
+			strv_format(removed, "container %s", name);
+	}
+	return true;
+}

@@ -1,0 +1,160 @@
+#include "pilab/gateway/server_check.h"
+
+#include <event2/keyvalq_struct.h>
+#include <string.h>
+
+#include "pilab/base/interrupt.h"
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+#include "pilab/gateway/fault.h"
+#include "pilab/gateway/headers.h"
+#include "pilab/gateway/route.h"
+#include "pilab/gateway/scrub.h"
+#include "pilab/gateway/transfers.h"
+
+struct reply {
+	long status;
+	cJSON *body;
+	char error[CURL_ERROR_SIZE];
+};
+
+static void reply_free(struct reply *reply)
+{
+	drop_json(&reply->body);
+}
+
+static size_t collect(char *data, size_t size, size_t count, void *text)
+{
+	buf_add(text, data, size * count);
+	return ((struct buf *)text)->size < 16 * MIB && !interrupt_signal() ? size * count : 0;
+}
+
+static void get(struct reply *reply, const char *url, const struct route *route, const char *key)
+{
+	AUTO_BUF struct buf raw = { 0 };
+	AUTO_BUF struct buf text = { 0 };
+	AUTO_STRV struct strv headers = { 0 };
+	struct curl_slist *list = NULL;
+	struct scrubber scrubber;
+	CURL *handle = transfer_handle_for(url);
+
+	headers_outward(&(struct evkeyvalq){ 0 }, route->api, key, &headers);
+	if (str_starts(route->api->name, "anthropic"))
+		strv_add(&headers, "anthropic-version: 2023-06-01");
+	STRV_EACH(header, &headers)
+		list = curl_slist_append(list, header);
+	curl_easy_setopt(handle, CURLOPT_HTTPHEADER, list);
+	curl_easy_setopt(handle, CURLOPT_TIMEOUT, 15L);
+	curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, collect);
+	curl_easy_setopt(handle, CURLOPT_WRITEDATA, &raw);
+	curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, reply->error);
+	curl_easy_perform(handle);
+	curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
+	curl_easy_cleanup(handle);
+	curl_slist_free_all(list);
+	scrubber_init(&scrubber, scrubber_is_placeholder(key) ? NULL : key);
+	scrubber_feed(&scrubber, buf_str(&raw), raw.size, &text);
+	scrubber_finish(&scrubber, &text);
+	reply->body = json_parse(buf_str(&text), text.size);
+}
+
+/* Each kind of local server tells its context in a place of its own. */
+static size_t context_of(const cJSON *listed, const struct route *route, const char *key)
+{
+	AUTO(reply_free) struct reply llama = { 0 };
+	AUTO(reply_free) struct reply ollama = { 0 };
+	AUTO_STR char *root =
+	        str_copy_n(route->base_url, strlen(route->base_url) - (str_ends(route->base_url, "/v1") ? 3 : 0));
+	AUTO_STR char *properties = str_format("%s/props", root);
+	AUTO_STR char *loaded = str_format("%s/api/ps", root);
+
+	for (const char *const *name = WORDS("max_model_len", "loaded_context_length", "meta.n_ctx", "context_length");
+	     *name; name++)
+		if (json_size(listed, *name))
+			return json_size(listed, *name);
+	get(&llama, properties, route, key);
+	if (json_size(llama.body, "default_generation_settings.n_ctx"))
+		return json_size(llama.body, "default_generation_settings.n_ctx");
+	get(&ollama, loaded, route, key);
+	return json_size(json_find(json_get(ollama.body, "models"), "name", route->model), "context_length");
+}
+
+static char *doubt_about(const cJSON *model, const cJSON *list, const struct route *route, const char *key)
+{
+	AUTO_STRV struct strv ids = { 0 };
+	AUTO_STR char *latest = str_format("%s:latest", route->model);
+	const cJSON *listed = json_find(list, "id", route->model);
+	size_t context = context_of(listed ? listed : json_count(list) == 1 ? json_first(list) : NULL, route, key);
+
+	JSON_EACH(entry, list)
+		strv_add(&ids, json_str_or(entry, "id", "?"));
+
+	AUTO_STR char *names = strv_summary(&ids, 5);
+
+	if (context && context < json_size(model, "context"))
+		return str_format(
+		        "the server has a context of %zu tokens, but the experiment assumes %zu; raise the server's, or set 'context: %zu'",
+		        context, json_size(model, "context"), context);
+	return ids.count && !listed && !strv_has(&ids, latest)
+	               ? str_format("the server does not list '%s', only %s", route->model, names)
+	               : NULL;
+}
+
+static struct server_check ask(const cJSON *model, const struct route *route, const char *key)
+{
+	AUTO(reply_free) struct reply reply = { 0 };
+	AUTO_STR char *url =
+	        str_format("%s%s/models", route->base_url, str_starts(route->api->path, "/v1/") ? "/v1" : "");
+
+	get(&reply, url, route, key);
+	if (!reply.status)
+		return (struct server_check){
+			false,
+			str_format("cannot reach %s (%s); start it, or check base_url and the network", route->base_url,
+			           reply.error),
+			NULL
+		};
+
+	AUTO_STR char *message = reply.body ? api_error_text(reply.body) : str_copy("");
+	AUTO_STR char *line = utf8_line(message, 200);
+	/* Not every server has the list, and a subscription's token is not good for it. */
+	bool tells_of_key =
+	        reply.status != 404 && reply.status != 403 && !(key && (strstr(key, "sk-ant-oat") || strchr(key, '.')));
+
+	if (reply.status >= 300 && tells_of_key && fault_classify((int)reply.status, line, false) == FAULT_LASTING)
+		return (struct server_check){ false,
+			                      str_format("%s answered %ld%s%s; %s", route->base_url, reply.status,
+			                                 *line ? ": " : "", line, fault_cure((int)reply.status, line)),
+			                      NULL };
+	if (reply.status >= 300)
+		return (struct server_check){
+			true, str_format("%s answers", route->base_url),
+			str_format("it answered %ld when asked for its models, so the key and the id are untested",
+			           reply.status)
+		};
+	return (struct server_check){ true, str_format("%s answers", route->base_url),
+		                      json_str(model, "provider")
+		                              ? NULL
+		                              : doubt_about(model, json_get(reply.body, "data"), route, key) };
+}
+
+struct server_check server_check(const cJSON *model, const char *key)
+{
+	AUTO(route_free) struct route route = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!route_init(&route, model, false, &err))
+		return (struct server_check){ false, str_copy(err.message), NULL };
+	curl_global_init(CURL_GLOBAL_DEFAULT);
+
+	struct server_check check = ask(model, &route, key);
+
+	curl_global_cleanup();
+	return check;
+}
+
+void server_check_free(struct server_check *check)
+{
+	drop_str(&check->finding);
+	drop_str(&check->warning);
+}

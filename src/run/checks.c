@@ -1,0 +1,159 @@
+#include "pilab/run/checks.h"
+
+#include <stdlib.h>
+
+#include "pilab/base/asset.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/run/identity.h"
+#include "pilab/run/pool.h"
+
+struct checking {
+	struct checks *checks;
+	struct rig *rig;
+	char *cache;
+	char **keys;     /* for each cell */
+	cJSON *answers;  /* by key */
+	size_t reported; /* tasks */
+	struct error *err;
+};
+
+static char *key_of(const struct rig *rig, size_t task, size_t condition)
+{
+	AUTO_JSON cJSON *all = cJSON_CreateObject();
+	const cJSON *cell = rig_cell(rig, task, condition);
+
+	json_set_str(all, "pilab", PILAB_VERSION);
+	json_set_str(all, "script", asset_text("run/guest/verify.sh"));
+	json_set_str(all, "shim", asset_text("run/guest/bin/node"));
+	json_set_str(all, "task", json_str(rig->tasks[task], "hash"));
+	json_set_str(all, "image", json_str(cell, "image.id"));
+	json_pick(all, json_get(cell, "settings"), WORDS("limits"));
+	return identity_hash(all);
+}
+
+static char *cache_path(const struct checking *checking, size_t index)
+{
+	return checking->cache ? str_format("%s/%s.json", checking->cache, checking->keys[index]) : NULL;
+}
+
+static cJSON *answer_for(const struct checking *checking, size_t index)
+{
+	return json_member(checking->answers, checking->keys[index]);
+}
+
+/* Reports tasks in their order, each as soon as all its cells have an answer. */
+static void report_ready(struct checking *checking)
+{
+	const struct rig *rig = checking->rig;
+
+	for (; checking->reported < rig->task_count; checking->reported++) {
+		size_t first = checking->reported * rig->condition_count;
+		const cJSON *worst = NULL;
+
+		for (size_t i = first; i < first + rig->condition_count; i++) {
+			const cJSON *answer = answer_for(checking, i);
+
+			if (!cJSON_IsObject(answer))
+				return;
+			if (!worst || (json_true(worst, "ok") && !json_true(answer, "ok")))
+				worst = answer;
+			json_set(rig->cells[i], "known_tests", json_copy(json_get(answer, "known")));
+		}
+		if (!json_get(worst, "ok"))
+			continue;
+
+		cJSON *outcome = json_push(checking->checks->outcomes, cJSON_CreateObject());
+
+		json_pick(outcome, rig->tasks[checking->reported], WORDS("name"));
+		json_pick(outcome, worst, WORDS("ok", "detail", "log"));
+		if (json_get(worst, "known"))
+			json_set_str(outcome, "evidence", json_true(worst, "known.by_name") ? "report" : "exit_code");
+		if (checking->checks->on_task)
+			checking->checks->on_task(outcome);
+	}
+}
+
+static cJSON *answer_without_container(const struct checking *checking, size_t index)
+{
+	AUTO_STR char *path = cache_path(checking, index);
+	AUTO_JSON cJSON *cached = path && checking->checks->uses_cache ? json_read(path, NULL) : NULL;
+	AUTO_JSON cJSON *answer = cJSON_CreateObject();
+
+	if (json_true(cached, "ok") && json_get(cached, "known.tests"))
+		return take_json(&cached);
+	if (json_get(checking->rig->tasks[index / checking->rig->condition_count], "verify"))
+		return checking->checks->cache_only ? take_json(&answer) : NULL;
+	json_set_bool(answer, "ok", true);
+	json_set_str(answer, "detail", "has no tests; a review of the diff decides");
+	return take_json(&answer);
+}
+
+static cJSON *make_job(void *context, size_t index)
+{
+	struct checking *checking = context;
+	size_t conditions = checking->rig->condition_count;
+
+	checking->keys[index] = key_of(checking->rig, index / conditions, index % conditions);
+
+	bool is_asked = answer_for(checking, index) != NULL;
+	bool is_answered = is_asked || cJSON_IsObject(json_set(checking->answers, checking->keys[index],
+	                                                       answer_without_container(checking, index)));
+
+	report_ready(checking);
+	return is_answered || checking->err->message
+	               ? NULL
+	               : rig_job(checking->rig, "check", index / conditions, index % conditions);
+}
+
+static void on_message(void *context, size_t index, const cJSON *message)
+{
+	struct checking *checking = context;
+	AUTO_STR char *path = cache_path(checking, index);
+
+	if (!str_equal(json_str(message, "type"), "done") || checking->err->message)
+		return;
+	if (json_str(message, "error")) {
+		fail(checking->err, "cannot check task %s: %s",
+		     json_str(checking->rig->tasks[index / checking->rig->condition_count], "name"),
+		     json_str(message, "error"));
+		return;
+	}
+	/* An unsound answer is stored too, to replace a sound one, but is never taken from the cache. */
+	if (path)
+		json_cache(path, message);
+	json_set(checking->answers, checking->keys[index], json_copy(message));
+	report_ready(checking);
+}
+
+bool checks_run(struct checks *checks, struct rig *rig, struct error *err)
+{
+	size_t count = rig->task_count * rig->condition_count;
+	struct checking checking = {
+		checks, rig, path_cache("checks", NULL), mem_new(count, sizeof(char *)), cJSON_CreateObject(), 0, err
+	};
+
+	checks->outcomes = cJSON_CreateArray();
+
+	bool ok = pool_run_batch(&(struct batch){ count, make_job, on_message, &checking }, err) && !err->message;
+
+	for (size_t i = 0; i < count; i++)
+		free(checking.keys[i]);
+	free(checking.keys);
+	free(checking.cache);
+	cJSON_Delete(checking.answers);
+	return ok;
+}
+
+bool checks_all_sound(const struct checks *checks)
+{
+	JSON_EACH(outcome, checks->outcomes)
+		if (!json_true(outcome, "ok"))
+			return false;
+	return true;
+}
+
+void checks_free(struct checks *checks)
+{
+	drop_json(&checks->outcomes);
+}

@@ -1,0 +1,224 @@
+#include "pilab/run/evidence.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/format/junit.h"
+
+#define LARGEST_REPORT (8 * MIB)
+
+enum {
+	MOST_REPORTS = 2000,
+	MOST_TESTS = 200000,
+	MOST_LISTED = 200
+};
+
+struct reader {
+	struct evidence *evidence;
+	const git_tree *tree;
+	const char *workdir;
+};
+
+static const char *inside(const char *path, const char *workdir)
+{
+	return path_within(path, workdir) && path[strlen(workdir)] ? path + strlen(workdir) + 1 : path;
+}
+
+static void add_test(const struct test_case *test, void *context)
+{
+	struct reader *reader = context;
+	struct evidence *evidence = reader->evidence;
+	AUTO_BUF struct buf source = { 0 };
+	const char *name = inside(test->name, reader->workdir);
+	/* Node reports a file as a test of its own when the file reported none. */
+	bool is_file =
+	        !*test->group && reader->tree && strchr(name, '.') && tree_read_file(reader->tree, name, &source);
+	bool should_have_tests = is_file && strstr(buf_str(&source), "node:test");
+	struct strv *list = should_have_tests ? &evidence->hollow : &evidence->passed;
+
+	if (test->status == TEST_FAILED)
+		list = test->uncollected || should_have_tests ? &evidence->nameless : &evidence->failed;
+	if (test->status == TEST_SKIPPED || list->count == MOST_TESTS)
+		return;
+	evidence->has_names |= !is_file && !test->uncollected;
+	strv_format(list, "%s\t%s%s%s", inside(test->file, reader->workdir), test->group, *test->group ? " > " : "",
+	            name);
+}
+
+static void read_report(struct reader *reader, int dir, const char *name)
+{
+	AUTO_FD int fd = file_open_untrusted(dir, name);
+	AUTO_BUF struct buf text = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+
+	reader->evidence->reports++;
+	if (fd < 0 || !fd_read(fd, LARGEST_REPORT, &text))
+		fail(&err, "it is no regular file of at most 8 MiB");
+	else if (!text.size)
+		fail(&err, "it is empty");
+	else if (junit_read(text.data, text.size, add_test, reader, &err))
+		return;
+	str_set(&reader->evidence->unreadable, str_copy(err.message));
+}
+
+/* $PILAB_REPORT may be made a folder of reports. */
+static void read_folder(struct reader *reader, int parent, const char *folder, int levels)
+{
+	AUTO_FD int dir = dir_open_untrusted(parent, folder);
+	AUTO_STRV struct strv names = { 0 };
+
+	if (dir < 0 || !dir_list_fd(dir, &names))
+		return;
+	for (size_t i = 0; i < names.count && reader->evidence->reports < MOST_REPORTS; i++) {
+		AUTO_FD int child = dir_open_untrusted(dir, names.items[i]);
+
+		if (child >= 0 && levels)
+			read_folder(reader, dir, names.items[i], levels - 1);
+		else if (child < 0 && str_ends(names.items[i], ".xml"))
+			read_report(reader, dir, names.items[i]);
+	}
+}
+
+void evidence_read(struct evidence *evidence, const char *dir, const git_tree *tree, const char *workdir)
+{
+	read_folder(&(struct reader){ evidence, tree, workdir }, AT_FDCWD, dir, 3);
+	strv_sort(&evidence->passed);
+	strv_sort(&evidence->failed);
+	strv_sort(&evidence->hollow);
+	strv_sort(&evidence->nameless);
+}
+
+static void add_sorted(struct strv *all, const struct strv *a, const struct strv *b)
+{
+	strv_add_all(all, strv_words(a));
+	strv_add_all(all, strv_words(b));
+	strv_sort(all);
+}
+
+cJSON *evidence_known(const struct evidence *evidence, bool failures_count)
+{
+	AUTO_STRV struct strv tests = { 0 };
+	cJSON *known = cJSON_CreateObject();
+
+	if (failures_count)
+		strv_add_all(&tests, strv_words(&evidence->failed));
+	add_sorted(&tests, &evidence->passed, &evidence->hollow);
+	json_set_strings(known, "tests", &tests);
+	json_set_bool(known, "report", evidence->reports > 0);
+	json_set_bool(known, "by_name", evidence->has_names || evidence->nameless.count);
+	return known;
+}
+
+/* Appends the items of `wanted` that `present` lacks, counting repeats. Both are sorted. */
+static void subtract(const struct strv *wanted, const struct strv *present, struct strv *lacking)
+{
+	size_t at = 0;
+
+	STRV_EACH(test, wanted) {
+		while (at < present->count && strcmp(present->items[at], test) < 0)
+			at++;
+
+		AUTO_STR char *as_suite = str_format("%s > ", test);
+
+		/* A test that failed before its subtests began becomes their suite once it passes. */
+		if (at < present->count && str_equal(present->items[at], test))
+			at++;
+		else if (at == present->count || !str_starts(present->items[at], as_suite))
+			strv_add(lacking, test);
+	}
+}
+
+static void find_missing(const struct evidence *evidence, const cJSON *known, struct strv *missing)
+{
+	AUTO_STRV struct strv wanted = { 0 };
+	AUTO_STRV struct strv ran = { 0 };
+
+	json_strings(json_get(known, "tests"), &wanted);
+	strv_sort(&wanted);
+	strv_add_all(&ran, strv_words(&evidence->failed));
+	add_sorted(&ran, &evidence->passed, &evidence->hollow);
+	subtract(&wanted, &ran, missing);
+	if (!missing->count)
+		subtract(&evidence->hollow, &wanted, missing);
+}
+
+/* Stores the tests' names, and returns the first few of them as words. */
+static char *list_tests(cJSON *tests, const char *key, const struct strv *ids)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	STRV_EACH(id, ids)
+		strv_add(&names, strchr(id, '\t') ? strchr(id, '\t') + 1 : id);
+
+	cJSON *array = json_set_array(tests, key);
+
+	for (size_t i = 0; i < names.count && i < MOST_LISTED; i++)
+		json_push_str(array, names.items[i]);
+	return strv_summary(&names, 3);
+}
+
+static char *describe_exit(const struct evidence *evidence)
+{
+	if (evidence->out_of_memory || evidence->out_of_disk)
+		return str_format("the tests passed their limit of %s",
+		                  evidence->out_of_memory ? "memory" : "disk space");
+	return str_format("the verify command exited %d%s%s", evidence->exit,
+	                  str_blank(evidence->last_line) ? "" : ": ", evidence->last_line ? evidence->last_line : "");
+}
+
+void evidence_decide(const struct evidence *evidence, const cJSON *known, cJSON *result)
+{
+	AUTO_STRV struct strv failed = { 0 };
+	AUTO_STRV struct strv missing = { 0 };
+	cJSON *tests = json_set_object(result, "tests");
+	size_t passed = evidence->passed.count;
+	bool needs_report = evidence->reports || json_true(known, "report");
+
+	add_sorted(&failed, &evidence->failed, &evidence->nameless);
+	find_missing(evidence, known, &missing);
+	json_set_str(tests, "evidence", evidence->has_names || json_true(known, "by_name") ? "report" : "exit_code");
+	json_set_num(tests, "exit", evidence->timed_out ? NAN : (double)evidence->exit);
+	json_set_size(tests, "passed", passed);
+
+	AUTO_STR char *failed_names = list_tests(tests, "failed", &failed);
+	AUTO_STR char *missing_names = list_tests(tests, "missing", &missing);
+	AUTO_STR char *detail = NULL;
+	const char *reason = "tests_missing";
+
+	if (evidence->timed_out) {
+		reason = "verify_timeout";
+		detail = str_copy("the verify command did not end within verify_timeout");
+	} else if (failed.count || evidence->exit != 0) {
+		reason = "tests_failed";
+		detail = failed.count && !evidence->out_of_memory
+		                 ? str_format("%zu of %zu tests failed: %s", failed.count, failed.count + passed,
+		                              failed_names)
+		                 : describe_exit(evidence);
+	} else if (missing.count) {
+		detail = str_format("%zu test%s did not run: %s", missing.count, str_plural(missing.count),
+		                    missing_names);
+	} else if (evidence->unreadable) {
+		detail = str_format("the test report cannot be read: %s", evidence->unreadable);
+	} else if (needs_report && !passed) {
+		detail = str_copy(evidence->reports ? "no test ran" : "the tests ended without their report");
+	} else {
+		reason = "passed";
+		detail = evidence->has_names ? str_format("%zu test%s passed", passed, str_plural(passed))
+		                             : str_copy("the verify command exited 0");
+	}
+	result_set_verdict(result, str_equal(reason, "passed") ? VERDICT_PASS : VERDICT_FAIL, reason, detail);
+}
+
+void evidence_free(struct evidence *evidence)
+{
+	strv_free(&evidence->passed);
+	strv_free(&evidence->failed);
+	strv_free(&evidence->hollow);
+	strv_free(&evidence->nameless);
+	drop_str(&evidence->unreadable);
+	drop_str(&evidence->last_line);
+}

@@ -1,0 +1,149 @@
+#include "pilab/run/grade.h"
+
+#include <string.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+#include "pilab/run/verifier.h"
+
+enum {
+	MOST_LISTED = 200
+};
+
+bool grading_open(struct grading *grading, struct job *job, struct error *err)
+{
+	grading->job = job;
+	grading->fixture = job_files(job, "fixture", err);
+	grading->hidden = grading->fixture ? job_files(job, "hidden", err) : NULL;
+	grading->solution = grading->hidden ? job_files(job, "solution", err) : NULL;
+	if (grading->solution)
+		rules_init(&grading->rules, job->task, grading->fixture, grading->solution);
+	return grading->solution != NULL;
+}
+
+void grading_close(struct grading *grading)
+{
+	drop_tree(&grading->fixture);
+	drop_tree(&grading->hidden);
+	drop_tree(&grading->solution);
+	rules_free(&grading->rules);
+}
+
+git_tree *grading_tree(struct grading *grading, const git_tree *work, struct changes *changes, struct error *err)
+{
+	struct job *job = grading->job;
+	AUTO_TREE git_tree *permitted =
+	        tree_permitted(&job->objects, grading->fixture, work, &grading->rules, changes, err);
+
+	return permitted ? tree_overlay(&job->objects, permitted, grading->hidden,
+	                                json_get(job->task, "hidden_deletes"), err)
+	                 : NULL;
+}
+
+bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes, const char *log_path,
+                    struct evidence *evidence, struct error *err)
+{
+	struct job *job = grading->job;
+
+	link_ask(job->link, "verifier");
+
+	AUTO_JSON cJSON *turn = link_wait(job->link);
+	bool ok = false;
+
+	if (!turn)
+		return fail(err, "the run was interrupted");
+	/* The agent's work is paid for, so it is not thrown away for one hiccup of the engine. */
+	for (size_t tries = 0; !(ok = verifier_run(job, tree, &changes->added, log_path, evidence, err)); tries++) {
+		if (tries == json_size(job->json, "retries") || link_is_cancelled(job->link))
+			break;
+		error_clear(err);
+		evidence_free(evidence);
+		*evidence = (struct evidence){ 0 };
+		clock_sleep(0.5);
+	}
+	link_send(job->link, link_message("leave"));
+	return ok;
+}
+
+static void set_paths(cJSON *result, const char *key, const struct strv *paths)
+{
+	cJSON *array = json_set_array(result, key);
+
+	for (size_t i = 0; i < paths->count && i < MOST_LISTED; i++)
+		json_push_str(array, paths->items[i]);
+}
+
+static bool note_changes(const struct changes *changes, const char *dir, cJSON *result, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, "tests-touched.txt");
+	AUTO_BUF struct buf text = { 0 };
+
+	set_paths(result, "tests_touched", &changes->touched);
+	set_paths(result, "not_editable", &changes->not_editable);
+	STRV_EACH(name, &changes->touched) {
+		AUTO_STR char *line = utf8_line(name, 4096);
+
+		buf_format(&text, "%s\n", line);
+	}
+	return file_write_str(path, buf_str(&text), err);
+}
+
+/* After a regrade the fixture's tests may differ from those that the agent found, which is not the agent's doing. */
+static bool note_own_changes(struct grading *grading, const git_tree *work, const char *dir, cJSON *result,
+                             struct error *err)
+{
+	struct objects *objects = &grading->job->objects;
+	AUTO_CHANGES struct changes changes = { 0 };
+	AUTO_TREE git_tree *baseline = tree_find(objects, json_str(result, "baseline"), err);
+	AUTO_TREE git_tree *permitted =
+	        baseline ? tree_permitted(objects, baseline, work, &grading->rules, &changes, err) : NULL;
+
+	return permitted && note_changes(&changes, dir, result, err);
+}
+
+/* With --no-check nothing was learnt of the task, and its command is all that there is to go by. */
+static void decide_unchecked(const struct job *job, const struct evidence *evidence, cJSON *result)
+{
+	AUTO_JSON cJSON *guess = cJSON_CreateObject();
+	const char *command = json_str(job->task, "verify");
+
+	json_set_bool(guess, "report", strstr(command, "pytest") || strstr(command, "PILAB_REPORT"));
+	evidence_decide(evidence, guess, result);
+	if (!evidence->reports && (evidence->exit == 126 || evidence->exit == 127) &&
+	    str_mentions(evidence->last_line, WORDS("not found", "permission denied", "no such file"))) {
+		AUTO_STR char *detail = str_format("the verify command cannot run: %s", evidence->last_line);
+
+		result_set_verdict(result, VERDICT_ERROR, "verifier", detail);
+	}
+}
+
+bool grading_grade(struct grading *grading, const git_tree *work, bool verifies, const char *dir, cJSON *result,
+                   struct error *err)
+{
+	struct job *job = grading->job;
+	AUTO_CHANGES struct changes changes = { 0 };
+	AUTO_EVIDENCE struct evidence evidence = { 0 };
+	AUTO_TREE git_tree *tree = grading_tree(grading, work, &changes, err);
+	AUTO_STR char *log_path = path_join(dir, "verify.log");
+	const cJSON *known = json_get(job->cell, "known_tests");
+
+	if (!tree || !note_own_changes(grading, work, dir, result, err))
+		return false;
+	if (!verifies)
+		return true;
+	if (!json_str(job->task, "verify")) {
+		json_unset(result, "tests");
+		result_set_verdict(result, VERDICT_PASS, "passed", "the task has no tests");
+		return file_write_str(log_path, "", err);
+	}
+	if (!grading_verify(grading, tree, &changes, log_path, &evidence, err))
+		return false;
+	if (cJSON_IsObject(known))
+		evidence_decide(&evidence, known, result);
+	else
+		decide_unchecked(job, &evidence, result);
+	return true;
+}

@@ -1,0 +1,159 @@
+#include "pilab/run/pool.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/interrupt.h"
+#include "pilab/base/process.h"
+#include "pilab/base/str.h"
+
+struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err)
+{
+	AUTO_JSON cJSON *owned = job;
+	AUTO_STR char *self = process_self();
+	int ends[2];
+	pid_t pid;
+
+	if (!process_socket_pair(ends, err))
+		return NULL;
+
+	AUTO_FD int ours = ends[0];
+	AUTO_FD int theirs = ends[1];
+
+	if (!process_start(&(struct process){ .argv = WORDS(self, "worker"),
+	                                      .stdio = { theirs, PROCESS_NULL, STDERR_FILENO } },
+	                   &pid, err))
+		return NULL;
+	drop_fd(&theirs);
+
+	struct worker *worker = mem_new(1, sizeof(*worker)), **last = &pool->workers;
+
+	*worker = (struct worker){ .pid = pid, .link = { .fd = take_fd(&ours) }, .job = take_json(&owned) };
+	while (*last)
+		last = &(*last)->next;
+	*last = worker;
+	pool->count++;
+	json_set_size(job, "serial", ++pool->started);
+	link_send(&worker->link, json_copy(job));
+	return worker;
+}
+
+static void remove_worker(struct pool *pool, struct worker *worker)
+{
+	struct worker **link = &pool->workers;
+
+	while (*link != worker)
+		link = &(*link)->next;
+	*link = worker->next;
+	pool->count--;
+	drop_fd(&worker->link.fd);
+	buf_free(&worker->link.inbox);
+	cJSON_Delete(worker->job);
+	free(worker);
+}
+
+static void listen_to(struct pool *pool, struct worker *worker)
+{
+	link_read(&worker->link);
+	for (cJSON *message; (message = link_take(&worker->link)); cJSON_Delete(message)) {
+		worker->is_done |= str_equal(json_str(message, "type"), "done");
+		pool->on_message(pool->context, worker, message);
+	}
+	if (!worker->link.closed)
+		return;
+	pool->on_exit(pool->context, worker, process_wait(worker->pid));
+	remove_worker(pool, worker);
+}
+
+void pool_poll(struct pool *pool, int milliseconds)
+{
+	struct pollfd *links = mem_new(pool->count, sizeof(*links));
+	size_t count = 0;
+
+	for (const struct worker *worker = pool->workers; worker; worker = worker->next)
+		links[count++] = (struct pollfd){ worker->link.fd, POLLIN, 0 };
+	poll(links, (nfds_t)count, milliseconds);
+
+	struct worker *worker = pool->workers;
+
+	for (size_t i = 0; i < count && worker; i++) {
+		struct worker *next = worker->next;
+
+		if (links[i].revents)
+			listen_to(pool, worker);
+		worker = next;
+	}
+	free(links);
+}
+
+void pool_cancel(struct worker *worker)
+{
+	worker->is_cancelled = true;
+	shutdown(worker->link.fd, SHUT_WR);
+}
+
+void pool_stop(struct pool *pool)
+{
+	double deadline = clock_now() + 2;
+
+	for (struct worker *worker = pool->workers; worker; worker = worker->next)
+		pool_cancel(worker);
+	while (pool->workers && clock_now() < deadline)
+		pool_poll(pool, 50);
+	while (pool->workers) {
+		pool->on_exit(pool->context, pool->workers, -1);
+		remove_worker(pool, pool->workers);
+	}
+}
+
+size_t pool_verifier_slots(void)
+{
+	return process_cores();
+}
+
+static void on_batch_message(void *context, struct worker *worker, const cJSON *message)
+{
+	const struct batch *batch = context;
+
+	if (str_in(json_str(message, "type"), WORDS("ask", "permit")))
+		link_send(&worker->link, cJSON_CreateObject());
+	else if (!worker->is_cancelled)
+		batch->on_message(batch->context, json_size(worker->job, "index"), message);
+}
+
+static void on_batch_exit(void *context, struct worker *worker, int status)
+{
+	AUTO_JSON cJSON *done = link_message("done");
+	AUTO_STR char *error = str_format("pilab's worker crashed with status %d", status);
+
+	json_set_str(done, "error", error);
+	if (!worker->is_done)
+		on_batch_message(context, worker, done);
+}
+
+bool pool_run_batch(const struct batch *batch, struct error *err)
+{
+	struct batch own = *batch;
+	struct pool pool = { .on_message = on_batch_message, .on_exit = on_batch_exit, .context = &own };
+	bool ok = true;
+
+	for (size_t next = 0; ok && (next < batch->count || pool.workers);) {
+		if (interrupt_signal()) {
+			ok = fail(err, "interrupted");
+		} else if (next == batch->count || pool.count == pool_verifier_slots()) {
+			pool_poll(&pool, 100);
+		} else {
+			cJSON *job = batch->make_job(batch->context, next);
+
+			if (job)
+				json_set_size(job, "index", next);
+			ok = !job || pool_start(&pool, job, err);
+			next++;
+		}
+	}
+	pool_stop(&pool);
+	return ok;
+}

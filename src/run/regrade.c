@@ -1,0 +1,286 @@
+#include "pilab/run/regrade.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/gateway/usage.h"
+#include "pilab/run/grade.h"
+#include "pilab/run/identity.h"
+#include "pilab/run/plan.h"
+#include "pilab/run/pool.h"
+#include "pilab/spec/experiment.h"
+#include "pilab/store/attempts.h"
+#include "pilab/store/folder.h"
+#include "pilab/store/review.h"
+#include "pilab/store/traffic.h"
+
+char *regrade_find_experiment(const cJSON *plan, const char *dir)
+{
+	AUTO_STR char *absolute = path_absolute(dir);
+	/* A project that was moved or copied with its runs means its own file, not the original. */
+	AUTO_STR char *beside = path_join(absolute, json_str_or(plan, "experiment_from_run", ""));
+
+	if (path_is_file(beside))
+		return path_for_display(beside);
+	return path_is_file(json_str_or(plan, "experiment", "")) ? path_for_display(json_str(plan, "experiment"))
+	                                                         : NULL;
+}
+
+void regrade_narrow(cJSON *experiment, const cJSON *plan, struct strv *absent)
+{
+	for (const char *const *list = WORDS("tasks", "models"); *list; list++) {
+		const char *key = experiment_name_key(*list);
+		cJSON *items = json_get(experiment, *list);
+
+		for (cJSON *item = items->child, *next; item; item = next) {
+			next = item->next;
+			if (!json_find(json_get(plan, *list), key, json_str(item, key)))
+				cJSON_Delete(cJSON_DetachItemViaPointer(items, item));
+		}
+	}
+	JSON_EACH(task, json_get(plan, "tasks"))
+		if (!json_find(json_get(experiment, "tasks"), "name", json_str(task, "name")))
+			strv_add(absent, json_str_or(task, "name", ""));
+	/* The conditions are the run's own: of them a verifier takes only the image and the limits. */
+	json_set(experiment, "conditions", json_copy(json_get(plan, "conditions")));
+	json_unset(experiment, "judge");
+}
+
+/* The fixture's protected files are its tests, and those may change. */
+static bool has_same_code(struct objects *objects, const cJSON *before, const cJSON *today, bool *same,
+                          struct error *err)
+{
+	AUTO_TREE git_tree *old = tree_find(objects, json_str(before, "files.fixture"), err);
+	AUTO_TREE git_tree *new = old ? tree_find(objects, json_str(today, "files.fixture"), err) : NULL;
+	AUTO_TREE git_tree *solution = new ? tree_find(objects, json_str(today, "files.solution"), err) : NULL;
+	AUTO_RULES struct rules rules = { 0 };
+	AUTO_CHANGES struct changes changes = { 0 };
+
+	if (!solution)
+		return false;
+	rules_init(&rules, today, new, solution);
+	strv_free(&rules.editable);
+
+	AUTO_TREE git_tree *with_code = tree_permitted(objects, old, new, &rules, &changes, err);
+
+	*same = with_code && git_oid_equal(git_tree_id(with_code), git_tree_id(old));
+	return with_code != NULL;
+}
+
+bool regrade_check_tasks(struct rig *rig, const cJSON *plan, struct error *err)
+{
+	AUTO_STRV struct strv changes = { 0 };
+
+	for (size_t i = 0; i < rig->task_count; i++) {
+		const char *name = json_str(rig->tasks[i], "name");
+		const cJSON *before = json_find(json_get(plan, "tasks"), "name", name);
+		bool same_code = false;
+
+		if (!has_same_code(&rig->stage.objects, before, rig->tasks[i], &same_code, err))
+			return false;
+		if (!same_code)
+			strv_format(&changes, "task %s: the starting code in its fixture", name);
+		if (!str_equal(json_str(before, "prompt"), json_str(rig->tasks[i], "prompt")))
+			strv_format(&changes, "task %s: its prompt", name);
+	}
+
+	AUTO_STR char *list = strv_join(&changes, "\n  ");
+
+	return !changes.count ||
+	       fail(err,
+	            "cannot regrade, because the agents worked on something else; these have changed:\n  %s\nRun them again in a new folder.",
+	            list);
+}
+
+struct regrading {
+	const struct rig *rig;
+	const cJSON *plan;
+	const char *dir; /* absolute */
+	struct slots slots;
+	struct strv dirs, labels; /* in step with `slots` */
+	void (*on_trial)(void *context, const cJSON *outcome);
+	void *context;
+};
+
+static void collect_trial(const struct planned_trial *trial, void *context)
+{
+	struct regrading *regrading = context;
+	struct slot slot;
+
+	/* A model that has left the experiment keeps its price, and its trials are still verified. */
+	slot_locate(&slot, regrading->rig, trial->task, trial->model, trial->condition);
+	if (slot.task == regrading->rig->task_count || slot.condition == regrading->rig->condition_count)
+		return;
+	slots_add(&regrading->slots, slot);
+	strv_add(&regrading->dirs, trial->dir);
+	strv_add(&regrading->labels, trial->model);
+}
+
+static cJSON *make_job(void *context, size_t index)
+{
+	const struct regrading *regrading = context;
+	const struct slot *slot = &regrading->slots.items[index];
+	AUTO_JSON cJSON *stored = result_read(regrading->dirs.items[index], NULL);
+
+	if (!stored)
+		return NULL;
+
+	cJSON *job = rig_job(regrading->rig, "regrade", slot->task, slot->condition);
+
+	json_set_str(job, "run", regrading->dir);
+	json_set_str(job, "dir", regrading->dirs.items[index]);
+	json_set(job, "model",
+	         json_copy(json_find(json_get(regrading->plan, "models"), "label", regrading->labels.items[index])));
+	return job;
+}
+
+static void on_message(void *context, size_t index, const cJSON *message)
+{
+	const struct regrading *regrading = context;
+	AUTO_JSON cJSON *outcome = json_copy(message);
+
+	json_set_str(outcome, "dir", regrading->dirs.items[index]);
+	if (str_equal(json_str(message, "type"), "done"))
+		regrading->on_trial(regrading->context, outcome);
+}
+
+static void update_plan(const struct rig *rig, cJSON *plan)
+{
+	for (size_t i = 0; i < rig->task_count; i++)
+		plan_put(plan, "tasks", identity_of_task(rig->tasks[i]));
+	for (size_t i = 0; i < rig->model_count; i++) {
+		cJSON *stored = json_find(json_get(plan, "models"), "label", json_str(rig->models[i], "label"));
+
+		/* Another model under the same label has a price that is not this one's. */
+		if (str_equal(json_str(stored, "model"), json_str(rig->models[i], "model"))) {
+			json_unset(stored, "price");
+			json_pick(stored, rig->models[i], WORDS("price"));
+		}
+	}
+	JSON_EACH(cell, json_get(plan, "cells")) {
+		struct slot slot;
+
+		slot_locate(&slot, rig, json_str(cell, "task"), NULL, json_str(cell, "condition"));
+		if (slot.task < rig->task_count && slot.condition < rig->condition_count)
+			json_pick(cell, rig_cell(rig, slot.task, slot.condition), WORDS("known_tests"));
+	}
+}
+
+bool regrade_run(const struct rig *rig, cJSON *plan, const char *dir,
+                 void (*on_trial)(void *context, const cJSON *outcome), void *context, struct error *err)
+{
+	AUTO_STR char *absolute = path_absolute(dir);
+	struct regrading regrading = {
+		.rig = rig, .plan = plan, .dir = absolute, .on_trial = on_trial, .context = context
+	};
+
+	update_plan(rig, plan);
+	folder_each_trial(absolute, plan, collect_trial, &regrading);
+
+	bool ok = pool_run_batch(&(struct batch){ regrading.slots.count, make_job, on_message, &regrading }, err);
+
+	slots_free(&regrading.slots);
+	strv_free(&regrading.dirs);
+	strv_free(&regrading.labels);
+	return ok;
+}
+
+static bool reprice(const char *trial_dir, const cJSON *price, struct error *err)
+{
+	AUTO_STRV struct strv dirs = { 0 };
+
+	attempts_list(trial_dir, &dirs);
+	STRV_EACH(dir, &dirs) {
+		AUTO_JSON cJSON *entries = traffic_read(dir);
+		AUTO_JSON cJSON *before = json_copy(entries);
+
+		JSON_EACH(entry, entries)
+			if (json_get(entry, "request"))
+				usage_price(entry, price);
+		if (!cJSON_Compare(before, entries, true) && !traffic_replace(dir, entries, err))
+			return false;
+	}
+	return true;
+}
+
+/* An agent that had no fair chance is not verified, then or now. */
+static bool verify_again(struct job *job, cJSON *result, struct error *err)
+{
+	AUTO_GRADING struct grading grading = { 0 };
+
+	json_set_str(json_get(result, "made_by"), "task_hash", json_str(job->task, "hash"));
+	if (!json_str(result, "tree") || str_equal(json_str(result, "ended"), "error"))
+		return true;
+
+	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), err);
+
+	json_unset(result, "decided_by");
+	if (!work || !grading_open(&grading, job, err) ||
+	    !grading_grade(&grading, work, true, job->scratch, result, err))
+		return false;
+	review_apply(result, json_str(job->task, "rubric"));
+	return true;
+}
+
+static bool move_file(const char *from_dir, const char *name, const char *to_dir, const char *new_name,
+                      struct error *err)
+{
+	AUTO_STR char *from = path_join(from_dir, name);
+	AUTO_STR char *to = path_join(to_dir, new_name);
+
+	return rename(from, to) == 0 || errno == ENOENT || fail_os(err, errno, "move", from);
+}
+
+static bool keep_earlier(const struct job *job, cJSON *result, const cJSON *before, struct error *err)
+{
+	AUTO_STR char *now = clock_stamp();
+	AUTO_STR char *new_log = path_join(job->scratch, "verify.log");
+	cJSON *earlier = cJSON_IsArray(json_get(result, "earlier")) ? json_get(result, "earlier")
+	                                                            : json_set_array(result, "earlier");
+	cJSON *entry = json_push(earlier, json_copy(before));
+	AUTO_STR char *log_name = str_format("verify.%zu.log", json_count(earlier));
+
+	json_set_str(entry, "until", now);
+	return !path_exists(new_log) || move_file(job->dir, "verify.log", job->dir, log_name, err);
+}
+
+static cJSON *summary_of(const cJSON *result)
+{
+	cJSON *summary = cJSON_CreateObject();
+
+	json_pick(summary, result, WORDS("verdict", "reason", "detail", "cost_usd"));
+	return summary;
+}
+
+static bool regrade(struct job *job, cJSON *done, struct error *err)
+{
+	cJSON *result = json_set(done, "result", result_read(job->dir, err));
+	const cJSON *before = json_set(done, "before", summary_of(result)), *price = json_get(job->model, "price");
+
+	if (!cJSON_IsObject(result) || !verify_again(job, result, err) || !reprice(job->dir, price, err))
+		return false;
+	attempts_total(job->dir, price != NULL, result);
+
+	AUTO_JSON cJSON *after = summary_of(result);
+	bool changed = !cJSON_Compare(before, after, true);
+
+	json_set_bool(done, "changed", changed);
+	return (!changed || keep_earlier(job, result, before, err)) &&
+	       move_file(job->scratch, "verify.log", job->dir, "verify.log", err) &&
+	       move_file(job->scratch, "tests-touched.txt", job->dir, "tests-touched.txt", err) &&
+	       result_write(job->dir, result, err);
+}
+
+cJSON *regrade_trial(struct job *job)
+{
+	AUTO_ERROR struct error err = { 0 };
+	cJSON *done = cJSON_CreateObject();
+
+	if (!regrade(job, done, &err))
+		json_set_str(done, "error", err.message);
+	return done;
+}

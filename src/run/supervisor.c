@@ -1,0 +1,314 @@
+#include "pilab/run/supervisor.h"
+
+#include <stdlib.h>
+
+#include "pilab/base/file.h"
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/run/boundary.h"
+#include "pilab/run/identity.h"
+#include "pilab/run/trial.h"
+#include "pilab/run/turns.h"
+#include "pilab/store/result.h"
+
+struct provider {
+	char *stopped_by; /* the fault that ended this model's trials */
+	size_t unreachable;
+	bool was_heard;
+};
+
+struct supervisor {
+	struct run_request request;
+	struct pool pool;
+	struct turns turns;
+	struct queue queue;
+	struct provider *providers; /* in the roster's order */
+	struct strv probed, warned;
+	char *dir; /* absolute */
+	struct error *err;
+};
+
+static PRINTF(2, 3) void warn(struct supervisor *supervisor, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	AUTO_STR char *message = str_vformat(fmt, args);
+	va_end(args);
+	if (strv_has(&supervisor->warned, message))
+		return;
+	strv_add(&supervisor->warned, message);
+	supervisor->request.observer.warn(supervisor->request.observer.context, message);
+}
+
+static bool has_judge(const struct supervisor *supervisor)
+{
+	return supervisor->request.roster->count > supervisor->request.rig->model_count;
+}
+
+static bool is_out_of_money(const struct supervisor *supervisor)
+{
+	return supervisor->request.spent >= supervisor->request.budget;
+}
+
+static cJSON *make_job(struct supervisor *supervisor, const struct ticket *ticket)
+{
+	const struct slot *slot = &ticket->slot;
+	const struct roster *roster = supervisor->request.roster;
+	cJSON *job =
+	        rig_job(supervisor->request.rig, ticket->only_judging ? "judge" : "trial", slot->task, slot->condition);
+	AUTO_STR char *dir = slot_dir(slot, supervisor->request.rig, supervisor->dir);
+	AUTO_STR char *hash = identity_settings_hash(roster->models[slot->model], json_get(job, "condition"),
+	                                             json_get(job, "cell.settings"));
+	size_t judge = roster->count - 1;
+
+	json_set_str(job, "run", supervisor->dir);
+	json_set_str(job, "dir", dir);
+	json_set_size(job, "trial", slot->number);
+	json_set(job, "model", identity_of_model(roster->models[slot->model]));
+	json_set_str(job, "stand_in", key_stand_in(roster->keys[slot->model].value));
+	json_set_str(job, "settings_hash", hash);
+	json_set_bool(job, "keep_work", supervisor->request.keeps_work);
+	if (has_judge(supervisor) && !supervisor->providers[judge].stopped_by) {
+		json_set(job, "judge", identity_of_model(roster->models[judge]));
+		json_set_str(job, "judge_stand_in", key_stand_in(roster->keys[judge].value));
+	}
+	return job;
+}
+
+static void finish_ticket(struct supervisor *supervisor, struct ticket *ticket, const cJSON *result, bool may_pass)
+{
+	const struct observer *observer = &supervisor->request.observer;
+	bool again = may_pass && result_verdict(result) == VERDICT_ERROR &&
+	             ticket->retries < json_size(supervisor->request.rig->experiment, "retries") &&
+	             !supervisor->providers[ticket->slot.model].stopped_by && !is_out_of_money(supervisor) &&
+	             !interrupt_signal();
+
+	observer->trial(observer->context, result, again);
+	JSON_EACH(warning, json_get(result, "warnings"))
+		warn(supervisor, "model %s: %s", json_str(result, "model"), warning->valuestring);
+	if (again)
+		queue_put_back(&supervisor->queue, ticket, fmin(exp2((double)ticket->retries++), 60));
+}
+
+static void abandon(struct supervisor *supervisor, struct ticket *ticket, bool had_begun, const char *reason,
+                    const char *detail)
+{
+	AUTO_JSON cJSON *job = make_job(supervisor, ticket);
+	/* A result that was stored before the worker died is a result. */
+	AUTO_JSON cJSON *result = had_begun || ticket->only_judging ? result_read(json_str(job, "dir"), NULL) : NULL;
+
+	if (result_verdict(result) == VERDICT_ERROR) {
+		drop_json(&result);
+		result = trial_abandon(job, had_begun, reason, detail,
+		                       supervisor->err->message ? NULL : supervisor->err);
+	}
+	finish_ticket(supervisor, ticket, result, had_begun);
+}
+
+/* The model whose requests a worker is making. */
+static size_t caller_of(const struct supervisor *supervisor, const struct attempt *attempt)
+{
+	return attempt->phase == PHASE_JUDGING ? supervisor->request.roster->count - 1 : attempt->ticket->slot.model;
+}
+
+static void on_permit(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	size_t model = caller_of(supervisor, worker->data);
+	struct key *key = &supervisor->request.roster->keys[model];
+	AUTO_ERROR struct error err = { 0 };
+	cJSON *answer = cJSON_CreateObject();
+
+	supervisor->providers[model].was_heard |= json_true(message, "heard");
+	if (!key_renew(key, &err))
+		warn(supervisor, "cannot renew a key, so the old one is used: %s", err.message);
+	if (is_out_of_money(supervisor))
+		json_set_bool(answer, "refused", true);
+	else
+		json_set_str(answer, "key", key->value);
+	link_send(&worker->link, answer);
+}
+
+static void on_leave(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	struct attempt *attempt = worker->data;
+	size_t model = caller_of(supervisor, attempt);
+	struct provider *provider = &supervisor->providers[model];
+	const char *fault = json_str(message, "lasting");
+
+	attempt->phase = PHASE_BETWEEN;
+	provider->was_heard |= json_true(message, "heard");
+	if (json_str(message, "unreachable") && !provider->was_heard &&
+	    ++provider->unreachable > json_size(supervisor->request.rig->experiment, "retries"))
+		fault = json_str(message, "unreachable");
+	if (!fault || provider->stopped_by)
+		return;
+	provider->stopped_by = str_copy(fault);
+	warn(supervisor, "model %s is stopped: %s", json_str(supervisor->request.roster->models[model], "label"),
+	     fault);
+}
+
+static void on_ask(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	const char *slot = json_str(message, "slot");
+
+	(void)supervisor;
+	((struct attempt *)worker->data)->phase = str_equal(slot, "agent")   ? PHASE_READY
+	                                          : str_equal(slot, "judge") ? PHASE_TO_JUDGE
+	                                                                     : PHASE_TO_VERIFY;
+}
+
+static void on_spent(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	(void)worker;
+	supervisor->request.spent += json_num_or(message, "usd", 0);
+	if (is_out_of_money(supervisor))
+		warn(supervisor, "the run's budget of $%g is spent", supervisor->request.budget);
+}
+
+static char *boundary_key(const cJSON *job)
+{
+	return str_format("%s %s %s", json_str(job, "condition.name"), json_str(job, "cell.image.id"),
+	                  json_str(job, "settings_hash"));
+}
+
+static void on_boundary(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	AUTO_STR char *text = boundary_describe(json_get(message, "probe"), worker->job);
+	AUTO_STR char *path = path_join(supervisor->dir, "boundary.txt");
+	AUTO_STR char *section = str_format("%s\n", text);
+	AUTO_BUF struct buf stored = { 0 };
+	AUTO_STRV struct strv faults = { 0 };
+	AUTO_ERROR struct error err = { 0 };
+
+	strv_add_owned(&supervisor->probed, boundary_key(worker->job));
+	boundary_faults(json_get(message, "probe"), worker->job, &faults);
+	STRV_EACH(fault, &faults)
+		warn(supervisor, "%s", fault);
+	if (file_read(path, 64 * MIB, &stored, NULL) && strstr(buf_str(&stored), section))
+		return;
+	if (!file_append(path, section, &err))
+		warn(supervisor, "%s", err.message);
+}
+
+static void on_done(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+{
+	struct attempt *attempt = worker->data;
+
+	attempt->is_settled = true;
+	if (json_true(message, "unsaved") && !supervisor->err->message)
+		fail(supervisor->err, "%s", json_str(message, "result.detail"));
+	if (json_get(message, "result"))
+		finish_ticket(supervisor, attempt->ticket, json_get(message, "result"), json_true(message, "may_pass"));
+	else if (json_str(message, "error"))
+		abandon(supervisor, attempt->ticket, false, "engine", json_str(message, "error"));
+	else
+		queue_put_back(&supervisor->queue, attempt->ticket, 0);
+}
+
+static const struct {
+	const char *type;
+	void (*handle)(struct supervisor *supervisor, struct worker *worker, const cJSON *message);
+} handlers[] = {
+	{ "permit", on_permit }, { "spent", on_spent },       { "ask", on_ask },
+	{ "leave", on_leave },   { "boundary", on_boundary }, { "done", on_done },
+};
+
+static void on_message(void *supervisor, struct worker *worker, const cJSON *message)
+{
+	for (size_t i = 0; i < COUNT(handlers); i++)
+		if (str_equal(handlers[i].type, json_str(message, "type")))
+			handlers[i].handle(supervisor, worker, message);
+}
+
+static void on_worker_exit(void *context, struct worker *worker, int status)
+{
+	struct attempt *attempt = worker->data;
+	AUTO_STR char *detail = str_format("pilab's worker for this trial crashed with status %d", status);
+
+	if (!attempt->is_settled && status >= 0)
+		abandon(context, attempt->ticket, true, "engine", detail);
+	free(attempt);
+}
+
+/* Gives an ERROR to each trial that can no longer start, so that the report shows why. */
+static void close_lines(struct supervisor *supervisor)
+{
+	for (size_t model = 0; model < supervisor->queue.models; model++) {
+		const char *fault = supervisor->providers[model].stopped_by;
+
+		if (!fault && !is_out_of_money(supervisor))
+			continue;
+
+		AUTO_STR char *detail = str_format(
+		        "not started: %s", fault ? fault : "the run's budget ran out; raise budget.usd and resume");
+
+		for (struct worker *worker = supervisor->pool.workers; worker; worker = worker->next) {
+			const struct attempt *attempt = worker->data;
+
+			if (attempt->ticket->slot.model == model && attempt->phase <= PHASE_READY)
+				pool_cancel(worker);
+		}
+		for (struct ticket *ticket;
+		     !interrupt_signal() && (ticket = queue_take_any(&supervisor->queue, model));)
+			abandon(supervisor, ticket, false, fault ? "provider" : "budget", detail);
+	}
+}
+
+static void start_workers(struct supervisor *supervisor)
+{
+	for (struct ticket *ticket;
+	     turns_have_room(&supervisor->turns) &&
+	     (ticket = queue_take(&supervisor->queue, turns_have_room_for, &supervisor->turns));) {
+		AUTO_ERROR struct error err = { 0 };
+		cJSON *job = make_job(supervisor, ticket);
+		AUTO_STR char *key = boundary_key(job);
+
+		json_set_bool(job, "probe", !strv_has(&supervisor->probed, key));
+
+		struct worker *worker = pool_start(&supervisor->pool, job, &err);
+
+		if (!worker) {
+			abandon(supervisor, ticket, false, "engine", err.message);
+			return;
+		}
+		worker->data = mem_new(1, sizeof(struct attempt));
+		*(struct attempt *)worker->data =
+		        (struct attempt){ .ticket = ticket,
+			                  .phase = ticket->only_judging ? PHASE_BETWEEN : PHASE_STARTING };
+	}
+}
+
+bool supervisor_run(const struct run_request *request, struct error *err)
+{
+	const struct observer *observer = &request->observer;
+	struct supervisor supervisor = { .request = *request,
+		                         .providers = mem_new(request->roster->count, sizeof(struct provider)),
+		                         .dir = path_absolute(request->dir),
+		                         .err = err };
+
+	supervisor.pool = (struct pool){ .on_message = on_message, .on_exit = on_worker_exit, .context = &supervisor };
+	supervisor.turns =
+	        (struct turns){ &supervisor.pool, request->roster, json_size(request->rig->experiment, "jobs") };
+	queue_init(&supervisor.queue, request->rig, request->slots, request->dir, has_judge(&supervisor));
+	observer->begin(observer->context, supervisor.queue.count);
+	while (!interrupt_signal() && !err->message) {
+		close_lines(&supervisor);
+		turns_grant(&supervisor.turns);
+		start_workers(&supervisor);
+		if (!supervisor.pool.workers && queue_is_empty(&supervisor.queue))
+			break;
+		observer->tick(observer->context, turns_count(&supervisor.turns, PHASE_WORKING));
+		pool_poll(&supervisor.pool, 200);
+	}
+	pool_stop(&supervisor.pool);
+	for (size_t i = 0; i < request->roster->count; i++)
+		free(supervisor.providers[i].stopped_by);
+	free(supervisor.providers);
+	free(supervisor.dir);
+	queue_free(&supervisor.queue);
+	strv_free(&supervisor.probed);
+	strv_free(&supervisor.warned);
+	return !err->message;
+}

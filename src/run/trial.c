@@ -1,0 +1,265 @@
+#include "pilab/run/trial.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "pilab/base/dir.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/run/conclusion.h"
+#include "pilab/run/grade.h"
+#include "pilab/run/judge.h"
+#include "pilab/spec/script.h"
+#include "pilab/store/attempts.h"
+#include "pilab/store/folder.h"
+#include "pilab/store/review.h"
+#include "pilab/workspace/diff.h"
+#include "pilab/workspace/snapshot.h"
+#include "pilab/workspace/template.h"
+
+/* Scripts may count on these, whatever became of the trial. */
+static const char *const promised_files[] = { "agent.log",  "changes.diff", "tests-touched.txt",
+	                                      "verify.log", "events.jsonl", NULL };
+
+static cJSON *new_result(const cJSON *job)
+{
+	AUTO_STR char *id = str_random(32);
+	cJSON *result = cJSON_CreateObject();
+	bool on_host = isolation_of(json_get(job, "condition")) != ISOLATION_CONTAINER;
+
+	json_set_num(result, "format", STORE_FORMAT);
+	json_set_str(result, "id", id);
+	json_set_str(result, "task", json_str(job, "task.name"));
+	json_set_str(result, "model", json_str(job, "model.label"));
+	json_set_str(result, "condition", json_str(job, "condition.name"));
+	json_set_size(result, "trial", json_size(job, "trial"));
+	result_set_verdict(result, VERDICT_ERROR, "engine", "");
+	json_set_str(result, "ended", "error");
+	json_set_bool(result, "scripted", json_get(job, "model.script") != NULL);
+	json_set_array(result, "tests_touched");
+	json_set_num(result, "seconds", NAN);
+
+	cJSON *made_by = json_set_object(result, "made_by");
+
+	json_set_str(made_by, "pilab", PILAB_VERSION);
+	json_set_str(made_by, "pi",
+	             json_str(job, "condition.agent.command")
+	                     ? NULL
+	                     : json_str(job, on_host ? "host.pi_version" : "cell.image.pi_version"));
+	json_set_str(made_by, "image", json_str(job, "cell.image.id"));
+	json_set_str(made_by, "task_hash", json_str(job, "task.hash"));
+	json_set_str(made_by, "settings_hash", json_str(job, "settings_hash"));
+	json_set_str(made_by, "stand_in_key", json_str(job, "stand_in"));
+	json_pick(made_by, json_get(job, "condition"), WORDS("skills", "extensions"));
+	return result;
+}
+
+static bool save(const cJSON *job, cJSON *result, struct error *err)
+{
+	const char *dir = json_str(job, "dir");
+
+	for (const char *const *name = promised_files; *name; name++) {
+		AUTO_STR char *path = path_join(dir, *name);
+
+		if (!path_exists(path) && !file_write_str(path, "", err))
+			return false;
+	}
+	attempts_total(dir, json_get(job, "model.price") != NULL, result);
+	return result_write(dir, result, err);
+}
+
+cJSON *trial_abandon(const cJSON *job, bool had_begun, const char *reason, const char *detail, struct error *err)
+{
+	cJSON *result = new_result(job);
+
+	result_set_verdict(result, VERDICT_ERROR, reason, detail);
+	if ((had_begun ? dir_create : attempts_archive)(json_str(job, "dir"), err))
+		save(job, result, err);
+	return result;
+}
+
+static double rounded(double seconds)
+{
+	return round(seconds * 1000) / 1000;
+}
+
+static void note_session(cJSON *result, const struct session *session)
+{
+	const struct gateway_account *account = &session->gateway.account;
+	double model_seconds = fmin(account->model_seconds, session->seconds);
+
+	if (!session->was_prompted)
+		return;
+	json_set_str(result, "started", session->started);
+	json_set_num(result, "seconds", rounded(session->seconds));
+	json_set_num(result, "model_seconds", rounded(model_seconds));
+	json_set_num(result, "tool_seconds", rounded(session->seconds - model_seconds));
+	json_set_num(result, "waited_seconds", rounded(session->waited));
+	json_set_num(result, "first_token_seconds", rounded(account->first_token_seconds / (double)account->answers));
+	json_set_strings(result, "warnings", &account->warnings);
+}
+
+static git_tree *store_work(struct grading *grading, const char *work, cJSON *result, struct error *err)
+{
+	struct job *job = grading->job;
+	AUTO_STR char *diff_path = path_join(job->dir, "changes.diff");
+	AUTO_TREE git_tree *tree = snapshot_work(&job->objects, work, grading->fixture, &grading->rules.ignore,
+	                                         json_set_array(result, "left_out"), err);
+
+	if (!tree || !diff_write(&job->objects, grading->fixture, tree, diff_path, err))
+		return NULL;
+	json_set_str(result, "baseline", json_str(job->task, "files.fixture"));
+	json_set_str(result, "tree", git_oid_tostr_s(git_tree_id(tree)));
+	return take_tree(&tree);
+}
+
+static bool keep_work(const struct job *job, const char *work, struct error *err)
+{
+	AUTO_STR char *kept = path_join(job->dir, "work");
+
+	dir_disarm(work);
+	return rename(work, kept) == 0 || folder_copy(work, kept, NULL, err);
+}
+
+static bool write_exit(const struct job *job, int status, struct error *err)
+{
+	AUTO_STR char *path = path_join(job->dir, "agent.exit");
+	AUTO_STR char *text = str_format("exit=%d\n", status);
+
+	return file_write_str(path, text, err);
+}
+
+static void plan_session(struct session *session, struct job *job, const char *template)
+{
+	*session = (struct session){
+		.placement = { .job = job,
+		               .model = job->model,
+		               .condition = job->condition,
+		               .stand_in_key = json_str(job->json, "stand_in"),
+		               .role = "agent",
+		               .template = template },
+		.dir = job->dir,
+		.prompt = json_str(job->task, "prompt"),
+		.steps = script_steps(json_get(job->model, "script"), json_str(job->task, "name"),
+		                      json_size(job->json, "trial")),
+		.replay_of = json_str(job->json, "replay_of"),
+		.wants_probe = json_true(job->json, "probe"),
+	};
+}
+
+/* Runs the agent and stores its work, which is returned unless there is none. The work tree is gone afterwards. */
+static git_tree *let_agent_work(struct grading *grading, struct conclusion *conclusion, cJSON *result,
+                                struct error *err)
+{
+	struct job *job = grading->job;
+	AUTO_STR char *template =
+	        job_staged(job, "template", json_str(job->task, "files.fixture"), template_create, err);
+	AUTO(session_free) struct session session = { 0 };
+
+	if (!template)
+		return NULL;
+	plan_session(&session, job, template);
+	session_run(&session);
+	*conclusion = conclusion_of(&session);
+	note_session(result, &session);
+	json_set_str(result, "ended", conclusion->ended);
+	if (!session_close(&session, err) || !write_exit(job, session.exit_status, err) || !session.was_prompted ||
+	    session.stop == STOP_CANCELLED)
+		return NULL;
+
+	AUTO_TREE git_tree *tree =
+	        job_check_disk(job, err) ? store_work(grading, session.placement.work, result, err) : NULL;
+
+	return tree && (!json_true(job->json, "keep_work") || keep_work(job, session.placement.work, err))
+	               ? take_tree(&tree)
+	               : NULL;
+}
+
+/* A trial that never had its prompt was no attempt, and leaves no trace of one. */
+static void forget(const struct job *job)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	if (!dir_list(job->dir, &names, NULL))
+		return;
+	STRV_EACH(name, &names) {
+		AUTO_STR char *path = path_join(job->dir, name);
+
+		if (!str_equal(name, "attempts"))
+			unlink(path);
+	}
+	rmdir(job->dir);
+}
+
+static cJSON *finish(struct job *job, cJSON *result, cJSON *done)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!save(job->json, result, &err)) {
+		json_set_bool(done, "unsaved", true);
+		result_set_verdict(result, VERDICT_ERROR, "engine", err.message);
+	}
+	json_set(done, "result", json_copy(result));
+	return done;
+}
+
+cJSON *trial_run(struct job *job)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_GRADING struct grading grading = { 0 };
+	AUTO_CONCLUSION struct conclusion conclusion = { 0 };
+	AUTO_JSON cJSON *result = new_result(job->json);
+	cJSON *done = cJSON_CreateObject();
+
+	if (link_is_cancelled(job->link))
+		return done;
+
+	AUTO_TREE git_tree *work = attempts_archive(job->dir, &err) && grading_open(&grading, job, &err)
+	                                   ? let_agent_work(&grading, &conclusion, result, &err)
+	                                   : NULL;
+	bool graded = work && grading_grade(&grading, work, !conclusion.reason, job->dir, result, &err);
+
+	if (!json_get(result, "started") && link_is_cancelled(job->link)) {
+		forget(job);
+		return done;
+	}
+	if (!graded && !conclusion.reason)
+		conclusion_fail(&conclusion, link_is_cancelled(job->link) ? "interrupted" : "engine", false, "%s",
+		                err.message);
+	if (conclusion.reason)
+		result_set_verdict(result, VERDICT_ERROR, conclusion.reason, conclusion.detail);
+	review_apply(result, json_str(job->task, "rubric"));
+	/* The agent's work is safe before the judge is paid. */
+	if (result_verdict(result) == VERDICT_PENDING && json_get(job->json, "judge") && save(job->json, result, NULL))
+		judge_consult(job, result);
+	json_set_bool(done, "may_pass", conclusion.may_pass);
+	return finish(job, result, done);
+}
+
+cJSON *trial_judge(struct job *job)
+{
+	AUTO_JSON cJSON *result = result_read(job->dir, NULL);
+
+	if (!result)
+		return trial_run(job);
+	judge_consult(job, result);
+	return finish(job, result, cJSON_CreateObject());
+}
+
+cJSON *trial_probe(struct job *job)
+{
+	AUTO(session_free) struct session session = { 0 };
+	cJSON *done = cJSON_CreateObject();
+
+	plan_session(&session, job, NULL);
+	session.dir = job->scratch;
+	session.wants_probe = session.only_probes = true;
+	session_run(&session);
+	if (session.stop != STOP_PROBED) {
+		AUTO_CONCLUSION struct conclusion conclusion = conclusion_of(&session);
+
+		json_set_str(done, "error", conclusion.detail);
+	}
+	return done;
+}

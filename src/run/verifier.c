@@ -1,0 +1,194 @@
+#include "pilab/run/verifier.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/dir.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+#include "pilab/container/engine.h"
+#include "pilab/container/guest.h"
+#include "pilab/format/lines.h"
+#include "pilab/run/disk_watch.h"
+#include "pilab/store/log.h"
+
+enum {
+	LONGEST_START = 300,
+	DEFAULT_TIMEOUT = 300
+};
+
+struct verification {
+	struct job *job;
+	struct evidence *evidence;
+	struct guest guest;
+	struct log log;
+	struct line_reader lines;
+	struct disk_watch disk;
+	double deadline;
+	bool is_up;
+};
+
+/* An agent's own build product must look older than its sources, or `make` would run it instead of building it. */
+static void backdate(const char *dir, const struct strv *added)
+{
+	struct timespec past = { time(NULL) - 3600, 0 };
+
+	STRV_EACH(name, added) {
+		AUTO_STR char *path = path_join(dir, name);
+		AUTO_STR char *parent = path_parent(path);
+		AUTO_STR char *real_parent = path_absolute(parent);
+
+		if (str_equal(parent, real_parent))
+			utimensat(AT_FDCWD, path, (struct timespec[]){ past, past }, AT_SYMLINK_NOFOLLOW);
+	}
+}
+
+/* Where the command tells pytest to write its report, overriding the place that pilab asks for. */
+static char *own_report(const char *command)
+{
+	AUTO_STRV struct strv words = { 0 };
+
+	strv_split(&words, command, " \t\n=\"';&|()");
+	for (size_t i = 0; i + 1 < words.count; i++)
+		if (str_in(words.items[i], WORDS("--junitxml", "--junit-xml")) && !strchr(words.items[i + 1], '$'))
+			return str_copy(words.items[i + 1]);
+	return str_copy("");
+}
+
+static void take_line(const char *line, size_t size, bool whole, void *context)
+{
+	struct verification *verification = context;
+	AUTO_BUF struct buf safe = { 0 };
+
+	utf8_add_printable(&safe, line, size);
+	if (!str_blank(safe.data) && safe.size < 300)
+		str_set(&verification->evidence->last_line, str_trimmed(safe.data));
+	buf_add_str(&safe, whole ? "\n" : " [cut]\n");
+	log_write(&verification->log, safe.data, safe.size);
+}
+
+/* False at the end of the output. */
+static bool take_output(struct verification *verification)
+{
+	char chunk[64 * KIB];
+	ssize_t got = read(verification->guest.out, chunk, sizeof(chunk));
+	size_t marker = verification->is_up ? 0 : 1;
+
+	if (got <= 0)
+		return got < 0;
+	if (!verification->is_up)
+		verification->deadline =
+		        clock_now() + json_num_or(verification->job->task, "verify_timeout", DEFAULT_TIMEOUT);
+	verification->is_up = true;
+	lines_feed(&verification->lines, chunk + marker, (size_t)got - marker);
+	return true;
+}
+
+static bool follow(struct verification *verification, struct error *err)
+{
+	struct evidence *evidence = verification->evidence;
+	struct pollfd pipes[] = { { verification->guest.out, POLLIN, 0 },
+		                  { verification->guest.err, POLLIN, 0 },
+		                  { verification->job->link->fd, POLLIN, 0 } };
+
+	verification->deadline = clock_now() + LONGEST_START;
+	while (!evidence->timed_out && !evidence->out_of_disk) {
+		poll(pipes, COUNT(pipes), 100);
+		if (link_is_cancelled(verification->job->link))
+			return fail(err, "the run was interrupted");
+		if (pipes[1].revents && !guest_read_complaints(&verification->guest))
+			pipes[1].fd = -1;
+		if (pipes[0].revents && !take_output(verification))
+			break;
+		evidence->timed_out = clock_now() > verification->deadline;
+		evidence->out_of_disk = disk_watch_is_over(&verification->disk);
+	}
+	return true;
+}
+
+/* The client's warnings, such as one about swap limits, are no sign of trouble. */
+static bool client_complained(const struct guest *guest)
+{
+	AUTO_STRV struct strv lines = { 0 };
+
+	strv_split(&lines, buf_str(&guest->complaints), "\n");
+	STRV_EACH(line, &lines)
+		if (!str_starts(line, "WARNING"))
+			return true;
+	return false;
+}
+
+static bool account_for_exit(struct verification *verification, struct error *err)
+{
+	const struct guest *guest = &verification->guest;
+	struct evidence *evidence = verification->evidence;
+	AUTO_STR char *why = NULL;
+
+	if (!verification->is_up) {
+		why = engine_complaint(&guest->complaints);
+		return fail(err, "the verifier's container did not start: %s", why);
+	}
+	evidence->exit = evidence->out_of_disk ? 1 : guest->status;
+	if (evidence->timed_out || evidence->out_of_disk || !guest->status)
+		return true;
+	if (guest->status < 125 && !client_complained(guest))
+		return job_check_disk(verification->job, err);
+
+	enum fate fate = guest_fate(guest, &why);
+
+	evidence->out_of_memory = fate == FATE_OUT_OF_MEMORY;
+	return (fate != FATE_ENGINE || fail(err, "while verifying, %s", why)) && job_check_disk(verification->job, err);
+}
+
+static bool run_in(struct verification *verification, const char *work, const char *reports, struct error *err)
+{
+	struct job *job = verification->job;
+	const char *command = json_str(job->task, "verify");
+	AUTO_STR char *unique = str_random(4);
+	AUTO_STR char *name = str_format("%s-verifier-%s", job->name, unique);
+	AUTO_STR char *report = own_report(command);
+	AUTO_CONTAINER struct container container = { 0 };
+
+	job_container(job, &container, name, work);
+	container_mount(&container, reports, JOB_RUNTIME "/report", true);
+	strv_add(&container.command, "sh", JOB_RUNTIME "/verify.sh", command, report);
+	if (!guest_start(&verification->guest, &container, err))
+		return false;
+
+	bool ok = follow(verification, err);
+
+	if (!guest_stop(&verification->guest) && ok)
+		ok = fail(err, "the engine did not remove the verifier's container");
+	return ok && account_for_exit(verification, err);
+}
+
+bool verifier_run(struct job *job, const git_tree *tree, const struct strv *added, const char *log_path,
+                  struct evidence *evidence, struct error *err)
+{
+	AUTO_STR char *home = path_join(job->scratch, "verifier");
+	AUTO_STR char *work = path_join(home, "work");
+	AUTO_STR char *reports = path_join(home, "report");
+	struct verification verification = { .job = job, .evidence = evidence };
+	bool ok = log_open(&verification.log, log_path, err) &&
+	          tree_checkout(&job->objects, tree, work, &job->owner, err) &&
+	          folder_create_for(reports, &job->owner, err);
+
+	verification.lines = (struct line_reader){ .limit = 64 * KIB, .visit = take_line, .context = &verification };
+	if (ok) {
+		backdate(work, added);
+		disk_watch_start(&verification.disk, home, json_num(job->cell, "settings.limits.disk"));
+		ok = run_in(&verification, work, reports, err);
+	}
+	if (ok)
+		evidence_read(evidence, reports, tree, job_workdir(job));
+	lines_finish(&verification.lines);
+	guest_free(&verification.guest);
+	ok &= log_close(&verification.log, ok ? err : NULL);
+	return dir_remove(home, ok ? err : NULL) && ok;
+}

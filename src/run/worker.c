@@ -1,0 +1,53 @@
+#include "pilab/run/worker.h"
+
+#include "pilab/base/str.h"
+#include "pilab/run/regrade.h"
+#include "pilab/run/soundness.h"
+#include "pilab/run/trial.h"
+#include "pilab/store/folder.h"
+
+static const struct {
+	const char *kind;
+	cJSON *(*run)(struct job *job);
+} kinds[] = {
+	{ "trial", trial_run },       { "judge", trial_judge },     { "probe", trial_probe },
+	{ "check", soundness_check }, { "regrade", regrade_trial },
+};
+
+static cJSON *do_job(struct job *job, cJSON *json, struct link *link)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	if (job_open(job, json, link, &err)) {
+		for (size_t i = 0; i < COUNT(kinds); i++)
+			if (str_equal(kinds[i].kind, json_str(json, "kind")))
+				return kinds[i].run(job);
+		fail(&err, "pilab was replaced while it ran");
+	}
+
+	cJSON *done = cJSON_CreateObject();
+
+	json_set_str(done, "error", err.message);
+	return done;
+}
+
+bool worker_serve(int fd, struct error *err)
+{
+	struct link link = { .fd = fd };
+	cJSON *json = link_wait(&link);
+	struct job job = { 0 };
+
+	if (!json) {
+		buf_free(&link.inbox);
+		return fail(err, "no job came");
+	}
+
+	AUTO_FD int lock = json_str(json, "run") ? folder_join(json_str(json, "run")) : -1;
+	cJSON *done = do_job(&job, json, &link);
+
+	json_set_str(done, "type", "done");
+	link_send(&link, done);
+	job_close(&job);
+	buf_free(&link.inbox);
+	return true;
+}

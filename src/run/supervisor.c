@@ -1,6 +1,7 @@
 #include "pilab/run/supervisor.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "pilab/base/file.h"
 #include "pilab/base/interrupt.h"

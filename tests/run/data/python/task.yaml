@@ -1,0 +1,3 @@
+prompt: Mend slugify.py so that its tests pass.
+verify: python3 -m pytest -q
+verify_timeout: 10s

@@ -1,0 +1,89 @@
+// A model server on loopback, for tests: node model-server.mjs DIR
+//
+// DIR/steps.json holds a list of steps, or an object with one for each model id, and is read for each request. A
+// conversation's place in its list is the number of answers in it, so any number of trials can share the server.
+// The port is written to DIR/port, each request to DIR/requests.jsonl, and each end of one to DIR/ends.jsonl.
+//
+// A step is a command for bash, or has some of these:
+//   bash | tool, args | say      the answer
+//   usage                        in place of the default; null for none
+//   delay                        seconds before the answer
+//   status, message, headers     an error; {key} in the message is the key that was sent
+//   cut | stream_error | silent  the stream breaks off, holds an error, or never starts
+//   flood                        so many MiB of text
+//   times, from_now_on           how often a fault happens: once, unless these say otherwise
+import { once } from "node:events";
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { completions } from "./wire/completions.mjs";
+
+const dir = process.argv[2];
+const faultsPlayed = new Map();
+const lasting = new Map();
+let inFlight = 0;
+
+const isFault = (step) => Boolean(step.status ?? step.cut ?? step.stream_error ?? step.silent);
+const log = (name, entry) => appendFileSync(`${dir}/${name}.jsonl`, `${JSON.stringify({ ...entry, at: Date.now() })}\n`);
+
+function stepFor(model, answers) {
+	if (lasting.has(model)) return lasting.get(model);
+	const all = JSON.parse(readFileSync(`${dir}/steps.json`, "utf8"));
+	const steps = (Array.isArray(all) ? all : (all[model] ?? [])).map((step) => (typeof step === "string" ? { bash: step } : step));
+	let place = 0;
+	for (const [index, step] of steps.entries()) {
+		if (!isFault(step)) {
+			if (place++ === answers) return step;
+			continue;
+		}
+		const id = `${model} ${index}`;
+		const played = faultsPlayed.get(id) ?? 0;
+		if (place !== answers || played >= (step.times ?? 1)) continue;
+		faultsPlayed.set(id, played + 1);
+		if (step.from_now_on) lasting.set(model, step);
+		return step;
+	}
+	return { say: "Done." };
+}
+
+async function stream(response, events, step) {
+	response.writeHead(200, { "content-type": "text/event-stream", ...step.headers });
+	for (const event of events) {
+		if (response.destroyed) return;
+		if (!response.write(event)) await Promise.race([once(response, "drain"), once(response, "close")]);
+		response.removeAllListeners("drain");
+	}
+	if (step.cut === true) response.socket.end();
+	else response.end();
+}
+
+async function answer(request, response, text) {
+	const wire = completions;
+	const body = JSON.parse(text);
+	const key = (request.headers.authorization ?? "").replace("Bearer ", "");
+	const step = JSON.parse(JSON.stringify(stepFor(wire.model(body), wire.answers(body))).replaceAll("{key}", key));
+	log("requests", { method: request.method, url: request.url, headers: request.headers, body, in_flight: ++inFlight });
+	response.setMaxListeners(0).on("close", () => {
+		inFlight--;
+		log("ends", { model: wire.model(body), finished: response.writableFinished });
+	});
+	if (step.silent) return;
+	await sleep((step.delay ?? 0) * 1000);
+	if (step.status) {
+		response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
+		response.end(JSON.stringify({ error: { message: step.message ?? "a fault" } }));
+		return;
+	}
+	await stream(response, wire.events(step, wire.answers(body)), step);
+}
+
+const server = createServer({ noDelay: true }, async (request, response) => {
+	const parts = [];
+	for await (const part of request) parts.push(part);
+	if (request.method === "POST") await answer(request, response, Buffer.concat(parts).toString());
+	else response.writeHead(404).end();
+});
+server.listen(Number(process.env.PORT ?? 0), "127.0.0.1", () => {
+	writeFileSync(`${dir}/port.tmp`, String(server.address().port));
+	renameSync(`${dir}/port.tmp`, `${dir}/port`);
+});

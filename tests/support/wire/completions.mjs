@@ -1,0 +1,26 @@
+// OpenAI's chat completions, as the test server speaks them.
+
+const USAGE = { prompt_tokens: 1000, completion_tokens: 50, prompt_tokens_details: { cached_tokens: 400 } };
+
+const event = (data) => `data: ${JSON.stringify(data)}\n\n`;
+const chunk = (delta, finish = null) => event({ id: "test", object: "chat.completion.chunk", choices: [{ index: 0, delta, finish_reason: finish }] });
+
+export const completions = {
+	model: (body) => body.model,
+	answers: (body) => body.messages.filter((message) => message.role === "assistant").length,
+
+	*events(step, number) {
+		const calls = step.bash ?? step.tool;
+		yield chunk({ role: "assistant", content: step.say ?? "" });
+		for (let part = 0; part < (step.flood ?? 0) * 32; part++) yield chunk({ content: "x".repeat(32 * 1024) });
+		if (calls) {
+			const call = { name: step.tool ?? "bash", arguments: JSON.stringify(step.args ?? { command: step.bash }) };
+			yield chunk({ tool_calls: [{ index: 0, id: `call_${number}`, type: "function", function: call }] });
+		}
+		if (step.stream_error) yield event({ error: { message: step.stream_error } });
+		if (step.cut || step.stream_error) return;
+		yield chunk({}, calls ? "tool_calls" : "stop");
+		if (step.usage !== null) yield event({ id: "test", choices: [], usage: step.usage ?? USAGE });
+		yield "data: [DONE]\n\n";
+	},
+};

@@ -58,7 +58,7 @@ works_outside_the_checkout() {
 	[[ $libraries == *libgit2* ]]
 	for library in $libraries; do
 		owner=$(dpkg-query --search "*-linux-*/$library" | sed -n '1s/:.*//p')
-		[[ -n $owner && ", $depends" == *", $owner ("* ]]
+		[[ -n $owner && ", $depends," == *", $owner"[\ ,]* ]]
 	done
 	works_outside_the_checkout "$place/tree/usr/bin/pilab"
 }

@@ -154,7 +154,7 @@ static int conclude(struct run *run)
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STRV struct strv below = { 0 };
 	AUTO_STR char *page = path_join(run->dir, "report.html");
-	AUTO_REPORT struct report *report = report_open(run->dir, &err);
+	AUTO_REPORT struct report *report = report_of_run(run->dir, &err);
 
 	if (!report)
 		return console_fail(EXIT_INCOMPLETE, &err);

@@ -227,7 +227,7 @@ static bool find_runs(const struct strv *dirs, struct strv *runs, struct error *
 	return true;
 }
 
-struct report *report_load(const struct strv *dirs, struct error *err)
+static struct report *load(const struct strv *dirs, bool wants_all_shards, struct error *err)
 {
 	AUTO(pool_free) struct pool pool = { .report = mem_new(1, sizeof(struct report)) };
 	AUTO_STRV struct strv runs = { 0 };
@@ -244,7 +244,10 @@ struct report *report_load(const struct strv *dirs, struct error *err)
 		fail(err, "%s", problem.message ? problem.message : "no folder was named");
 		return NULL;
 	}
-	name_missing_shards(&pool);
+	if (wants_all_shards)
+		name_missing_shards(&pool);
+	else if (pool.shards.list.count)
+		strv_add(&pool.report->warnings, "This is one shard alone; 'pilab report' pools it with the others.");
 	if (pool.has_copies)
 		drop_superseded(&pool);
 
@@ -253,4 +256,17 @@ struct report *report_load(const struct strv *dirs, struct error *err)
 	pool.report = NULL;
 	report_sum_up(report);
 	return report;
+}
+
+struct report *report_load(const struct strv *dirs, struct error *err)
+{
+	return load(dirs, true, err);
+}
+
+struct report *report_of_run(const char *dir, struct error *err)
+{
+	AUTO_STRV struct strv dirs = { 0 };
+
+	strv_add(&dirs, dir);
+	return load(&dirs, false, err);
 }

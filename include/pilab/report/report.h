@@ -15,6 +15,8 @@ struct report;
 
 /* Each of `dirs` is a run's folder or a parent of some. NULL if one is neither, or no run can be read. */
 struct report *report_load(const struct strv *dirs, struct error *err);
+/* One run on its own terms: a shard is complete once its own trials are. */
+struct report *report_of_run(const char *dir, struct error *err);
 /* As report_load for a folder; a file must be a JSON report. */
 struct report *report_open(const char *path, struct error *err);
 void report_free(struct report *report);

@@ -31,18 +31,19 @@ attached() {
 
 # The same Pi inside the container, with a model of its own there. Prints its last request.
 native() {
-	docker exec --interactive --env PI_CODING_AGENT_DIR=/tmp/agent "$PILAB_TOOLS_CONTAINER" sh -c '
-		mkdir /tmp/agent
-		node /support/puppet-model.mjs /tmp/agent </dev/null >/dev/null 2>&1 &
-		until [ -s /tmp/agent/settings.json ]; do kill -0 $! && sleep 0.1 || exit; done
+	docker exec --interactive --env PI_CODING_AGENT_DIR=/tmp/agent --env "PORT=$(<"$ROOT/port")" \
+		"$PILAB_TOOLS_CONTAINER" sh -c '
+		cp -r /agent /tmp/agent
+		node /support/model-server.mjs /tmp/agent </dev/null >/dev/null 2>&1 &
+		until [ -s /tmp/agent/port ]; do kill -0 $! && sleep 0.1 || exit; done
 		pi -p --no-session -ne --skill /skills/tdd "$@" >/dev/null
-		cat /tmp/agent/requests.jsonl' sh "$@" | jq -s '.[-1]'
+		cat /tmp/agent/requests.jsonl' sh "$@" | jq -s '.[-1].body'
 }
 
 # looks_native IMAGE [PI ARGUMENTS]: the calls on stdin get the same prompt, tools and answers both ways.
 looks_native() {
 	as_prompt >"$ROOT/prompt"
-	start_container --volume "$BATS_TEST_DIRNAME/../support:/support:ro" "$1"
+	start_container --volume "$BATS_TEST_DIRNAME/../support:/support:ro" --volume "$AGENT:/agent:ro" "$1"
 	native "${@:2}" <"$ROOT/prompt" >"$ROOT/native.json"
 	rm -r src
 	docker exec "$PILAB_TOOLS_CONTAINER" pkill -f '^sleep 700'

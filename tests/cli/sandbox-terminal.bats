@@ -96,7 +96,7 @@ daily_work() {
 	sees 'wants to read outside'
 	terminal send-keys Enter
 	sees 'the user must allow it'
-	sees '^ *done'
+	sees '^ *Done'
 	never_sent 'the secret'
 	enter "$({
 		call read path "$OUTSIDE/secret.txt"

@@ -2,6 +2,7 @@
 //
 // DIR/steps.json holds a list of steps, or an object with one for each model id, and is read for each request. A
 // conversation's place in its list is the number of answers in it, so any number of trials can share the server.
+// Without that file, the latest prompt lists the tool calls to make, as [[TOOL, ARGS], ...] (Chat Completions only).
 // The port is written to DIR/port, each request to DIR/requests.jsonl, and each end of one to DIR/ends.jsonl.
 //
 // A step is a command for bash, or has some of these:
@@ -13,7 +14,7 @@
 //   flood                        so many MiB of text
 //   times, from_now_on           how often a fault happens: once, unless these say otherwise
 import { once } from "node:events";
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { completions } from "./wire/completions.mjs";
@@ -46,6 +47,15 @@ function stepFor(model, answers) {
 	return { say: "Done." };
 }
 
+function promptedStep({ messages }) {
+	const textOf = ({ content }) => (typeof content === "string" ? content : (content[0].text ?? ""));
+	// Pi sends the image that a tool has read as a user's message too.
+	const start = messages.findLastIndex((message) => message.role === "user" && textOf(message).startsWith("["));
+	const made = messages.slice(start).filter(({ role }) => role === "tool").length;
+	const [tool, args] = JSON.parse(textOf(messages[start]))[made] ?? [];
+	return tool ? { tool, args } : { say: "Done." };
+}
+
 async function stream(response, events, step) {
 	response.writeHead(200, { "content-type": "text/event-stream", ...step.headers });
 	for (const event of events) {
@@ -61,7 +71,8 @@ async function answer(request, response, text) {
 	const wire = completions;
 	const body = JSON.parse(text);
 	const key = (request.headers.authorization ?? "").replace("Bearer ", "");
-	const step = JSON.parse(JSON.stringify(stepFor(wire.model(body), wire.answers(body))).replaceAll("{key}", key));
+	const chosen = existsSync(`${dir}/steps.json`) ? stepFor(wire.model(body), wire.answers(body)) : promptedStep(body);
+	const step = JSON.parse(JSON.stringify(chosen).replaceAll("{key}", key));
 	log("requests", { method: request.method, url: request.url, headers: request.headers, body, in_flight: ++inFlight });
 	response.setMaxListeners(0).on("close", () => {
 		inFlight--;

@@ -7,7 +7,7 @@ bats_require_minimum_version 1.5.0
 sandbox_setup() {
 	ROOT=$(realpath "$BATS_TEST_TMPDIR")
 	PROJECT=$ROOT/project OUTSIDE=$ROOT/outside AGENT=$ROOT/home/.pi/agent
-	REQUESTS=$AGENT/requests.jsonl
+	REQUESTS=$ROOT/requests.jsonl
 	export HOME=$ROOT/home TMPDIR=$ROOT/tmp
 	unset PI_CODING_AGENT_DIR PILAB_CACHE XDG_CACHE_HOME XDG_CONFIG_HOME TMUX
 	mkdir -p "$PROJECT" "$OUTSIDE" "$AGENT" "$TMPDIR"
@@ -23,9 +23,12 @@ sandbox_teardown() {
 }
 
 start_model() {
-	node "$BATS_TEST_DIRNAME/../support/puppet-model.mjs" "$AGENT" 3>&- &
+	node "$BATS_TEST_DIRNAME/../support/model-server.mjs" "$ROOT" 3>&- &
 	MODEL_PID=$!
-	eventually test -s "$AGENT/settings.json"
+	eventually test -s "$ROOT/port"
+	jq -n --arg url "http://127.0.0.1:$(<"$ROOT/port")/v1" '{providers: {test: {baseUrl: $url, apiKey: "fake",
+		api: "openai-completions", models: [{id: "prompted", input: ["text", "image"]}]}}}' >"$AGENT/models.json"
+	echo '{"defaultProvider": "test", "defaultModel": "prompted"}' >"$AGENT/settings.json"
 }
 
 put_on_path() {
@@ -81,7 +84,7 @@ slash() {
 }
 
 last_request() {
-	jq -s ".[-1]" "$REQUESTS"
+	jq -s '.[-1].body' "$REQUESTS"
 }
 
 # result N: what the model was told of its Nth call, from 1.

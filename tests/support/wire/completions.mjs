@@ -1,13 +1,14 @@
-// OpenAI's chat completions, as the test server speaks them.
+// OpenAI's chat completions, which Mistral speaks too.
+import { assistantMessages, event } from "./events.mjs";
 
 const USAGE = { prompt_tokens: 1000, completion_tokens: 50, prompt_tokens_details: { cached_tokens: 400 } };
 
-const event = (data) => `data: ${JSON.stringify(data)}\n\n`;
 const chunk = (delta, finish = null) => event({ id: "test", object: "chat.completion.chunk", choices: [{ index: 0, delta, finish_reason: finish }] });
 
 export const completions = {
+	path: /\/chat\/completions$/,
 	model: (body) => body.model,
-	answers: (body) => body.messages.filter((message) => message.role === "assistant").length,
+	answers: (body) => assistantMessages(body.messages),
 
 	*events(step, number) {
 		const calls = step.bash ?? step.tool;

@@ -7,7 +7,8 @@ const path = require("node:path");
 /**
  * @typedef {{ input: number, output: number, cacheRead: number, cacheWrite: number, inputTokensAbove?: number }} Rates
  * @typedef {{ id: string, api: string, baseUrl: string, contextWindow: number, maxTokens: number,
- *             cost: Rates & { tiers?: Rates[] } }} Model
+ *             cost: Rates & { tiers?: Rates[] },
+ *             compat?: { allowedFallbackModels?: { model: string, cost?: Rates }[] } }} Model
  * @typedef {{ getProviders(): string[], getModels(provider: string): Model[],
  *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
  */
@@ -56,7 +57,11 @@ async function catalogue(root) {
 			api: model.api,
 			url: model.baseUrl,
 			context: model.contextWindow,
-			price: { ...price(model.cost), tiers: model.cost.tiers?.map(price) },
+			price: {
+				...price(model.cost),
+				tiers: model.cost.tiers?.map(price),
+				fallbacks: model.compat?.allowedFallbackModels?.map((other) => ({ model: other.model, ...price(other.cost ?? model.cost) })),
+			},
 		})),
 	}));
 }

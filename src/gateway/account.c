@@ -51,7 +51,7 @@ void account_ended(struct gateway *gateway, double dollars)
 	}
 }
 
-static void warn(struct gateway *gateway, char *owned)
+void account_warn(struct gateway *gateway, char *owned)
 {
 	AUTO_STR char *warning = owned;
 
@@ -64,10 +64,11 @@ static void warn_of_context(struct gateway *gateway, double real, const char *si
 	double assumed = json_num(gateway->setup.model, "context");
 
 	if (real > 0 && real < assumed)
-		warn(gateway,
-		     str_format(
-		             "the server %s a context of %.0f tokens, but the experiment assumes %.0f; raise the server's, or set 'context'",
-		             sign, real, assumed));
+		account_warn(
+		        gateway,
+		        str_format(
+		                "the server %s a context of %.0f tokens, but the experiment assumes %.0f; raise the server's, or set 'context'",
+		                sign, real, assumed));
 }
 
 /* Ollama drops the start of a prompt that does not fit, and says nothing: the count stalls just below a round size. */
@@ -91,9 +92,10 @@ void account_answer(struct gateway *gateway, const struct usage *usage, double f
 	if (usage->known)
 		watch_for_truncation(gateway, usage_prompt(usage), (double)request_size);
 	else
-		warn(gateway,
-		     str_copy(
-		             "the server reports no usage, so tokens and cost are unknown and no money budget can hold"));
+		account_warn(
+		        gateway,
+		        str_copy(
+		                "the server reports no usage, so tokens and cost are unknown and no money budget can hold"));
 }
 
 bool account_fault(struct gateway *gateway, enum fault fault, const char *text, double seconds, double retry_after)

@@ -22,7 +22,8 @@ char *api_error_text(const cJSON *body)
 		buf_add_str(&text, json_str_or(error, *key, ""));
 	if (!text.size)
 		return json_print(body);
-	for (const char *const *key = WORDS("code", "type", "status", "metadata.raw"); *key; key++)
+	for (const char *const *key = WORDS("code", "type", "status", "details.error_code", "metadata.raw"); *key;
+	     key++)
 		if (has_text(error, *key) && !str_equal(json_str(error, *key), "error"))
 			buf_format(&text, " (%s)", json_str(error, *key));
 	return buf_take(&text);
@@ -107,6 +108,8 @@ static void read_responses(struct reading *reading, const cJSON *event)
 	if (type ? str_in(type, WORDS("response.completed", "response.incomplete", "response.done"))
 	         : cJSON_IsArray(json_get(event, "output")))
 		reading->finished = reading->closed = true;
+	if (has_text(response, "service_tier"))
+		str_set(&reading->service_tier, str_copy(json_str(response, "service_tier")));
 	set_usage(&reading->usage, count(usage, "input_tokens"), count(usage, "input_tokens_details.cached_tokens"),
 	          count(usage, "input_tokens_details.cache_write_tokens"), count(usage, "output_tokens"));
 }
@@ -127,6 +130,10 @@ static void read_anthropic(struct reading *reading, const cJSON *event)
 	reading->has_content |= str_in(type, WORDS("content_block_delta", "content_block_stop", "message"));
 	if (str_in(type, WORDS("message_stop", "message")))
 		reading->finished = reading->closed = true;
+	if (str_in(type, WORDS("message_start", "message")))
+		str_set(&reading->model, str_copy(json_str_or(event, "message.model", json_str(event, "model"))));
+	if (!reading->error && str_equal(json_str(event, "delta.stop_reason"), "model_context_window_exceeded"))
+		reading->error = str_copy("it ended with 'model_context_window_exceeded'");
 	update(&usage->input, told, "input_tokens");
 	update(&usage->output, told, "output_tokens");
 	update(&usage->cache_read, told, "cache_read_input_tokens");

@@ -25,7 +25,7 @@ struct exchange {
 	struct event *timer;     /* for the next try, or the cut */
 	struct event *departure; /* evhttp alone misses a client that leaves before the first byte */
 	void *call;              /* while a try is under way */
-	struct try try;
+	struct one_try try;
 	bool is_replying, is_paused, is_cutting;
 };
 
@@ -190,7 +190,7 @@ static void send_try(struct exchange *exchange)
 		return;
 	}
 
-	AUTO_STR char *url = route_address(&gateway->route, exchange->asked.target);
+	AUTO_STR char *url = route_address(&gateway->route, exchange->asked.target, key);
 	struct outgoing request = { url, &headers, exchange->asked.body, exchange->asked.size, exchange->wants_stream };
 
 	exchange->was_tried = true;

@@ -41,8 +41,10 @@ static bool is_overflow(int status, const char *message)
 static bool is_out_of_credit(int status, const char *message)
 {
 	return status == 402 ||
-	       str_mentions(message, WORDS("insufficient_quota", "credit balance", "insufficient balance",
-	                                   "insufficient credit", "billing_hard_limit", "usage_limit_reached"));
+	       str_mentions(message,
+	                    WORDS("insufficient_quota", "credit balance", "insufficient balance", "insufficient credit",
+	                          "billing_hard_limit", "billing_error", "usage_limit_reached", "usage_limit_exceeded",
+	                          "UsageLimitError", "usage limit reached", "reached your specified API usage limit"));
 }
 
 static bool is_bad_key(int status, const char *message)
@@ -53,9 +55,15 @@ static bool is_bad_key(int status, const char *message)
 
 static bool is_unknown_model(int status, const char *message)
 {
-	return status == 404 ||
-	       (status < 500 && str_mentions(message, WORDS("model_not_found", "invalid_model", "not a valid model",
-	                                                    "model not exist", "unknown model")));
+	return status < 500 && str_mentions(message, WORDS("model_not_found", "invalid_model", "not a valid model",
+	                                                   "model not exist", "unknown model"));
+}
+
+/* Ollama, vLLM, llama.cpp (with a 500) and OpenRouter. */
+static bool lacks_tools(const char *message)
+{
+	return str_mentions(message, WORDS("does not support tools", "--enable-auto-tool-choice", "requires --jinja",
+	                                   "that support tool use"));
 }
 
 enum fault fault_classify(int status, const char *message, bool answered)
@@ -64,12 +72,12 @@ enum fault fault_classify(int status, const char *message, bool answered)
 	if (strstr(message, "thread_") && status != 200 && status < 500 && status != 429)
 		return FAULT_REQUEST;
 	if (is_bad_key(status, message) || is_out_of_credit(status, message) || is_unknown_model(status, message) ||
-	    status / 100 == 3)
+	    lacks_tools(message) || status / 100 == 3)
 		return FAULT_LASTING;
 	if (is_overflow(status, message))
 		return FAULT_OVERFLOW;
-	/* After answers with the same key, a 403 is about this request's content. */
-	if (status == 403 && !answered)
+	/* After answers with the same key, a 403 or 404 is about this request's content, such as an image. */
+	if ((status == 403 || status == 404) && !answered)
 		return FAULT_LASTING;
 	return status >= 500 || status == 200 || status == 408 || status == 409 || status == 429 ? FAULT_PASSING
 	                                                                                         : FAULT_REQUEST;
@@ -83,10 +91,12 @@ bool fault_may_pass(enum fault fault)
 const char *fault_cure(int status, const char *message)
 {
 	if (is_out_of_credit(status, message))
-		return "add credit to the account";
+		return "add credit to the account, or resume once its limit is lifted";
 	if (is_bad_key(status, message) || status == 403)
 		return "check the key";
-	if (is_unknown_model(status, message))
+	if (lacks_tools(message))
+		return "the agent needs a model and a server that can call tools";
+	if (is_unknown_model(status, message) || status == 404)
 		return "check the model's id, and that base_url has its path, such as /v1";
 	if (status / 100 == 3)
 		return "no redirect is followed, so set base_url to the new address";
@@ -115,4 +125,26 @@ double fault_retry_after(const char *value)
 	if (quantity_number(value, &seconds))
 		return seconds;
 	return fmax(0, (double)curl_getdate(value, NULL) - clock_wall());
+}
+
+double fault_wait_in_words(const char *message)
+{
+	const char *at = strcasestr(message, "retry in ");
+	double seconds = 0;
+
+	at = at ? at : strcasestr(message, "try again in ");
+	for (at = at ? strcasestr(at, " in ") + strlen(" in ") : ""; isdigit((unsigned char)*at);) {
+		char *unit;
+		double number = strtod(at, &unit);
+
+		unit += *unit == ' ';
+		if (!*unit || !strchr("hms", *unit))
+			break;
+		seconds += number * (*unit == 'h'                                          ? 3600
+		                     : *unit == 's'                                        ? 1
+		                     : str_starts(unit, "ms") || str_starts(unit, "milli") ? 0.001
+		                                                                           : 60);
+		at = unit + 1;
+	}
+	return seconds;
 }

@@ -34,7 +34,8 @@ static bool run_renewal(struct key *key, struct error *err)
 {
 	AUTO_CAPTURE struct capture output = { 0 };
 
-	key->obtained = clock_now();
+	/* By the wall clock, since a token also ages while a laptop sleeps. */
+	key->obtained = clock_wall();
 	if (!process_run(
 	            &(struct process_call){ .argv = strv_words(&key->renewal), .timeout = 120, .foreground = true },
 	            &output, err))
@@ -71,11 +72,15 @@ static bool from_variables(struct key *key, const cJSON *variables, const struct
 	AUTO_STRV struct strv likely = { 0 };
 
 	STRV_EACH(name, names)
-		if (json_member(variables, name))
-			return accept_key(key, json_member(variables, name)->valuestring, err);
+		if (!str_blank(json_str(variables, name)))
+			return accept_key(key, json_str(variables, name), err);
+	STRV_EACH(name, names)
+		if (json_str(variables, name))
+			return fail(err, "%s is empty in %s", name, key->origin);
 	JSON_EACH(variable, variables) {
 		strv_add(&present, variable->string);
-		if (json_count(variables) == 1 || str_mentions(variable->string, WORDS("_KEY", "_TOKEN")))
+		if (json_count(variables) == 1 ||
+		    (*variable->valuestring && str_mentions(variable->string, WORDS("_KEY", "_TOKEN"))))
 			strv_add(&likely, variable->valuestring);
 	}
 	if (may_guess && likely.count == 1)
@@ -120,10 +125,12 @@ static char *login_kind(const char *provider)
 	return str_copy(json_str(json_member(logins, provider), "type"));
 }
 
-static bool from_login(struct key *key, const char *provider, bool expires, struct error *err)
+static bool from_login(struct key *key, const cJSON *model, bool expires, struct error *err)
 {
+	const char *provider = json_str(model, "provider");
+
 	key->origin = str_format("Pi's %s for %s", expires ? "subscription login" : "stored key", provider);
-	key->lifetime = expires ? LOGIN_LIFETIME : 0;
+	key->lifetime = json_num_or(model, "key_refresh", expires ? LOGIN_LIFETIME : 0);
 	strv_add(&key->renewal, "pi", "auth", expires ? "print-bearer-token" : "print-api-key", "--provider", provider);
 	if (expires)
 		strv_add(&key->renewal, "--min-expiry", "30m");
@@ -145,7 +152,7 @@ static bool from_surroundings(struct key *key, const cJSON *model, const struct 
 	AUTO_STR char *wanted = strv_join(names, " or ");
 
 	if (login)
-		return from_login(key, provider, str_equal(login, "oauth"), err);
+		return from_login(key, model, str_equal(login, "oauth"), err);
 	if (provider)
 		return fail(err, "no key: %s%s%slog in to %s in Pi (/login), or give key_env, key_file or key_command",
 		            *wanted ? "set " : "", wanted, *wanted ? ", " : "", provider);
@@ -170,7 +177,7 @@ bool key_find(struct key *key, const cJSON *model, struct error *err)
 
 bool key_renew(struct key *key, struct error *err)
 {
-	return key->lifetime <= 0 || clock_now() - key->obtained < key->lifetime || run_renewal(key, err);
+	return key->lifetime <= 0 || clock_wall() - key->obtained < key->lifetime || run_renewal(key, err);
 }
 
 void key_free(struct key *key)

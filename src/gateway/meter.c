@@ -57,5 +57,7 @@ void meter_free(struct meter *meter)
 {
 	sse_finish(&meter->events);
 	buf_free(&meter->json);
+	drop_str(&meter->reading.model);
+	drop_str(&meter->reading.service_tier);
 	drop_str(&meter->reading.error);
 }

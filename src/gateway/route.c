@@ -10,16 +10,27 @@ static size_t base_length(const struct route *route)
 	return strlen(route->seen.path) - str_ends(route->seen.path, "/");
 }
 
+/* Guides write these names for "the machine outside the container", which is where the gateway runs. */
+static char *as_seen_from_here(const char *address)
+{
+	AUTO_URL struct url url = { 0 };
+
+	if (!url_parse(&url, address) || !str_in(url.host, WORDS("host.docker.internal", "host.containers.internal")))
+		return str_copy(address);
+	return str_format("%s://localhost:%d%s", url.scheme, url.port, str_equal(url.path, "/") ? "" : url.path);
+}
+
 bool route_init(struct route *route, const cJSON *model, bool takes_loopback, struct error *err)
 {
 	const char *seen = json_str_or(model, "url", "");
 
 	*route = (struct route){
 		.api = api_find(json_str(model, "api")),
-		.model = json_str_or(model, "model", ""),
-		/* Guides write this name for "the machine outside the container", which is where the gateway runs. */
-		.base_url =
-		        str_replace(json_str_or(model, "base_url", seen), "://host.docker.internal", "://localhost"),
+		.model = json_str_or(model, "deployment", json_str_or(model, "model", "")),
+		.fallbacks = json_get(model, "fallbacks"),
+		.base_url = as_seen_from_here(json_str_or(model, "base_url", seen)),
+		.follows_token =
+		        str_equal(json_str(model, "provider"), "github-copilot") && !json_get(model, "base_url"),
 		.takes_loopback = takes_loopback,
 	};
 	return (route->api && url_parse(&route->seen, seen)) ||
@@ -70,13 +81,27 @@ static bool is_known_query(const char *query)
 	return true;
 }
 
+bool route_is_fallback(const struct route *route, const char *model)
+{
+	return model && json_find(route->fallbacks, "model", model);
+}
+
+static bool are_own_fallbacks(const struct route *route, const cJSON *asked)
+{
+	JSON_EACH(fallback, asked)
+		if (!route_is_fallback(route, json_str(fallback, "model")))
+			return false;
+	return cJSON_IsArray(asked) || cJSON_IsNull(asked);
+}
+
 /* Servers differ in which of two keys they take and whether case matters, so no second spelling may stand. */
 static bool names_only_own_model(const struct route *route, const cJSON *body)
 {
 	size_t named = 0;
 
 	JSON_EACH(member, body) {
-		if (strcasecmp(member->string, "models") == 0)
+		if (strcasecmp(member->string, "models") == 0 ||
+		    (strcasecmp(member->string, "fallbacks") == 0 && !are_own_fallbacks(route, member)))
 			return false;
 		if (strcasecmp(member->string, "model") != 0)
 			continue;
@@ -106,7 +131,13 @@ const char *route_refusal(const struct route *route, const struct incoming *requ
 	return names_only_own_model(route, body) ? NULL : "it is for another model";
 }
 
-char *route_address(const struct route *route, const char *target)
+char *route_address(const struct route *route, const char *target, const char *key)
 {
+	static const char lead[] = "proxy-ep=proxy.";
+	const char *named = route->follows_token && key ? strstr(key, lead) : NULL;
+
+	if (named)
+		return str_format("https://api.%.*s%s", (int)strcspn(named + strlen(lead), ";"), named + strlen(lead),
+		                  target);
 	return str_format("%s%s", route->base_url, target + base_length(route));
 }

@@ -6,13 +6,36 @@
 
 #define MASK "[key removed]"
 
+/* What encoders make of the '+', '/' and '=' in a key: nothing, PHP's JSON, Gson's, .NET's, and a URL's. */
+static const char *const spellings[][3] = {
+	{ "+", "/", "=" },       { "+", "\\/", "=" },     { "+", "/", "\\u003d" },
+	{ "\\u002B", "/", "=" }, { "%2B", "%2F", "%3D" },
+};
+
+static char *spelled(const char *key, const char *const spelling[3])
+{
+	struct buf form = { 0 };
+
+	for (const char *c = key; *c; c++) {
+		if (strchr("+/=", *c))
+			buf_add_str(&form, spelling[*c == '+' ? 0 : *c == '/' ? 1 : 2]);
+		else
+			buf_add_char(&form, *c);
+	}
+	return buf_take(&form);
+}
+
 void scrubber_init(struct scrubber *scrubber, const char *key)
 {
 	*scrubber = (struct scrubber){ 0 };
 	if (!key || strlen(key) < 4)
 		return;
-	scrubber->forms[0] = str_copy(key);
-	scrubber->forms[1] = strchr(key, '/') ? str_replace(key, "/", "\\/") : NULL;
+	for (size_t i = 0; i < COUNT(spellings); i++) {
+		AUTO_STR char *form = spelled(key, spellings[i]);
+
+		if (!strv_has(&scrubber->forms, form))
+			strv_add(&scrubber->forms, form);
+	}
 }
 
 static void replace_all(struct buf *text, const char *form)
@@ -44,10 +67,10 @@ void scrubber_feed(struct scrubber *scrubber, const char *data, size_t size, str
 	size_t keep = 0;
 
 	buf_add(held, data, size);
-	for (size_t i = 0; i < COUNT(scrubber->forms) && scrubber->forms[i]; i++)
-		replace_all(held, scrubber->forms[i]);
-	for (size_t i = 0; i < COUNT(scrubber->forms) && scrubber->forms[i]; i++) {
-		size_t length = unfinished(held, scrubber->forms[i]);
+	STRV_EACH(form, &scrubber->forms)
+		replace_all(held, form);
+	STRV_EACH(form, &scrubber->forms) {
+		size_t length = unfinished(held, form);
 
 		keep = length > keep ? length : keep;
 	}
@@ -60,8 +83,18 @@ void scrubber_finish(struct scrubber *scrubber, struct buf *out)
 	if (out)
 		buf_add(out, scrubber->held.data, scrubber->held.size);
 	buf_free(&scrubber->held);
-	for (size_t i = 0; i < COUNT(scrubber->forms); i++)
-		drop_str(&scrubber->forms[i]);
+	strv_free(&scrubber->forms);
+}
+
+char *scrubber_clean(const char *text, const char *key)
+{
+	struct scrubber scrubber;
+	struct buf clean = { 0 };
+
+	scrubber_init(&scrubber, key);
+	scrubber_feed(&scrubber, text, strlen(text), &clean);
+	scrubber_finish(&scrubber, &clean);
+	return buf_take(&clean);
 }
 
 bool scrubber_is_placeholder(const char *key)

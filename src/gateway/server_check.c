@@ -32,10 +32,8 @@ static size_t collect(char *data, size_t size, size_t count, void *text)
 static void get(struct reply *reply, const char *url, const struct route *route, const char *key)
 {
 	AUTO_BUF struct buf raw = { 0 };
-	AUTO_BUF struct buf text = { 0 };
 	AUTO_STRV struct strv headers = { 0 };
 	struct curl_slist *list = NULL;
-	struct scrubber scrubber;
 	CURL *handle = transfer_handle_for(url);
 
 	headers_outward(&(struct evkeyvalq){ 0 }, route->api, key, &headers);
@@ -52,10 +50,10 @@ static void get(struct reply *reply, const char *url, const struct route *route,
 	curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
 	curl_easy_cleanup(handle);
 	curl_slist_free_all(list);
-	scrubber_init(&scrubber, scrubber_is_placeholder(key) ? NULL : key);
-	scrubber_feed(&scrubber, buf_str(&raw), raw.size, &text);
-	scrubber_finish(&scrubber, &text);
-	reply->body = json_parse(buf_str(&text), text.size);
+
+	AUTO_STR char *text = scrubber_clean(buf_str(&raw), scrubber_is_placeholder(key) ? NULL : key);
+
+	reply->body = json_parse(text, strlen(text));
 }
 
 /* Each kind of local server tells its context in a place of its own. */

@@ -1,18 +1,18 @@
 #include "pilab/gateway/try.h"
 
-#include "pilab/base/clock.h"
 #include <string.h>
 
+#include "pilab/base/clock.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/gateway/account.h"
 
 #define LARGEST_ERROR (64 * KIB)
 
-void try_begin(struct try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
+void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
                const char *key)
 {
-	*try = (struct try){
+	*try = (struct one_try){
 		.gateway = gateway,
 		.entry = cJSON_CreateObject(),
 		.key = str_copy(key),
@@ -28,24 +28,30 @@ void try_begin(struct try *try, struct gateway *gateway, const struct incoming *
 	account_sent(gateway);
 }
 
-static bool is_success(const struct try *try)
+static bool is_success(const struct one_try *try)
 {
 	return try->status / 100 == 2;
 }
 
-void try_head(struct try *try, int status, const struct strv *headers)
+/* Taking a placeholder such as "ollama" out of an answer would spoil it. */
+static const char *secret_of(const struct one_try *try)
+{
+	return scrubber_is_placeholder(try->key) && is_success(try) ? NULL : try->key;
+}
+
+void try_head(struct one_try *try, int status, const struct strv *headers)
 {
 	const char *type = headers_find(headers, "content-type");
 
 	try->status = status;
 	strv_add_all(&try->headers, strv_words(headers));
-	scrubber_init(&try->scrubber, is_success(try) && scrubber_is_placeholder(try->key) ? NULL : try->key);
+	scrubber_init(&try->scrubber, secret_of(try));
 	json_set_str(json_set_object(try->entry, "response"), "content_type",
 	             type && try->key && !scrubber_is_placeholder(try->key) && strstr(type, try->key) ? NULL : type);
 	try->gateway->last_activity = clock_now();
 }
 
-static void take(struct try *try, struct buf *safe)
+static void take(struct one_try *try, struct buf *safe)
 {
 	if (!safe->size)
 		return;
@@ -64,22 +70,39 @@ static void take(struct try *try, struct buf *safe)
 	}
 }
 
-void try_body(struct try *try, const char *data, size_t size, struct buf *safe)
+void try_body(struct one_try *try, const char *data, size_t size, struct buf *safe)
 {
 	scrubber_feed(&try->scrubber, data, size, safe);
 	take(try, safe);
 }
 
-static void settle(struct try *try)
+/* Anthropic lets another model answer what one declines, and OpenAI sells speed at other prices. */
+static void note_service(struct one_try *try)
+{
+	const struct reading *reading = &try->meter.reading;
+
+	if (str_in(reading->service_tier, WORDS("flex", "priority", "fast")))
+		json_set_str(try->entry, "service_tier", reading->service_tier);
+	if (!route_is_fallback(&try->gateway->route, reading->model))
+		return;
+	json_set_str(try->entry, "answered_by", reading->model);
+	account_warn(
+	        try->gateway,
+	        str_format("the provider let %s answer in its place; traffic.jsonl has 'answered_by' on those requests",
+	                   reading->model));
+}
+
+static void settle(struct one_try *try)
 {
 	meter_finish(&try->meter);
+	note_service(try);
 	if (isnan(try->first_token) && try->meter.reading.finished)
 		try->first_token = clock_now() - try->began;
 	usage_record(try->entry, &try->meter.reading.usage, json_get(try->gateway->setup.model, "price"));
 	account_ended(try->gateway, json_num(try->entry, "cost_usd"));
 }
 
-static struct try_end answered(struct try *try)
+static struct try_end answered(struct one_try *try)
 {
 	try->gateway->account.heard = true;
 	account_answer(try->gateway, &try->meter.reading.usage, isnan(try->first_token) ? 0 : try->first_token,
@@ -87,30 +110,34 @@ static struct try_end answered(struct try *try)
 	return (struct try_end){ .outcome = "answered" };
 }
 
-static struct try_end failed(struct try *try, enum fault fault, char *owned_text)
+static struct try_end failed(struct one_try *try, enum fault fault, char *owned_text)
 {
 	struct try_end end = { .outcome = fault == FAULT_OVERFLOW ? "overflow" : "fault", .error = owned_text };
 	const char *milliseconds = headers_find(&try->headers, "retry-after-ms");
 	double retry_after = milliseconds ? fault_retry_after(milliseconds) / 1000
 	                                  : fault_retry_after(headers_find(&try->headers, "retry-after"));
 
-	end.may_retry = account_fault(try->gateway, fault, end.error, clock_now() - try->began, retry_after);
+	end.may_retry = account_fault(try->gateway, fault, end.error, clock_now() - try->began,
+	                              retry_after > 0 ? retry_after : try->wait_in_words);
 	return end;
 }
 
-static struct try_end failed_with(struct try *try, const char *lead, const char *message)
+static struct try_end failed_with(struct one_try *try, const char *lead, const char *message)
 {
-	AUTO_STR char *whole = utf8_line(message, 4000);
-	AUTO_STR char *line = utf8_line(message, 300);
+	/* Parsing may have undone an escape that hid the key from the scrubber. */
+	AUTO_STR char *clean = scrubber_clean(message, secret_of(try));
+	AUTO_STR char *whole = utf8_line(clean, 4000);
+	AUTO_STR char *line = utf8_line(clean, 300);
 	int status = is_success(try) ? 200 : try->status;
 	enum fault fault = fault_classify(status, whole, try->gateway->account.answers > 0);
 	const char *cure = fault == FAULT_OVERFLOW ? NULL : fault_cure(status, whole);
 
+	try->wait_in_words = fault_wait_in_words(whole);
 	return failed(try, fault,
 	              str_format("%s%s%s%s%s", lead, *line ? ": " : "", line, cure ? "; " : "", cure ? cure : ""));
 }
 
-static struct try_end refused(struct try *try, struct buf *safe)
+static struct try_end refused(struct one_try *try, struct buf *safe)
 {
 	const char *body = buf_str(&try->error_body);
 	AUTO_JSON cJSON *json = json_parse(body, try->error_body.size);
@@ -123,7 +150,7 @@ static struct try_end refused(struct try *try, struct buf *safe)
 }
 
 /* Some servers end with [DONE] and no reason. Pi takes that only when told to. */
-static bool is_whole(const struct try *try, enum ending ending)
+static bool is_whole(const struct one_try *try, enum ending ending)
 {
 	const struct gateway_setup *setup = &try->gateway->setup;
 	const struct reading *reading = &try->meter.reading;
@@ -134,7 +161,7 @@ static bool is_whole(const struct try *try, enum ending ending)
 	return reading->closed ? reading->finished || lenient : reading->finished && ending == ENDING_WHOLE;
 }
 
-static struct try_end unanswered(struct try *try, enum ending ending, const char *why)
+static struct try_end unanswered(struct one_try *try, enum ending ending, const char *why)
 {
 	const char *address = try->gateway->route.base_url;
 
@@ -158,7 +185,7 @@ static struct try_end unanswered(struct try *try, enum ending ending, const char
 	return failed(try, FAULT_PASSING, str_format("the provider at %s gave no answer: %s", address, why));
 }
 
-static struct try_end judge_stream(struct try *try, enum ending ending, const char *why)
+static struct try_end judge_stream(struct one_try *try, enum ending ending, const char *why)
 {
 	if (try->meter.reading.error)
 		return failed_with(try, "the provider sent an error inside its answer", try->meter.reading.error);
@@ -172,7 +199,7 @@ static struct try_end judge_stream(struct try *try, enum ending ending, const ch
 	                         try->gateway->route.api->name));
 }
 
-struct try_end try_finish(struct try *try, enum ending ending, const char *why, struct buf *safe)
+struct try_end try_finish(struct one_try *try, enum ending ending, const char *why, struct buf *safe)
 {
 	scrubber_finish(&try->scrubber, safe);
 	take(try, safe);
@@ -190,7 +217,7 @@ struct try_end try_finish(struct try *try, enum ending ending, const char *why, 
 	return end;
 }
 
-struct try_end try_cancel(struct try *try)
+struct try_end try_cancel(struct one_try *try)
 {
 	bool had_error = try->meter.reading.error != NULL;
 
@@ -203,7 +230,7 @@ struct try_end try_cancel(struct try *try)
 	return (struct try_end){ .outcome = "cancelled", .error = str_copy("the agent left before the answer ended") };
 }
 
-void try_record(struct try *try, const struct try_end *end, bool retried)
+void try_record(struct one_try *try, const struct try_end *end, bool retried)
 {
 	json_set_num(try->entry, "status", try->status ? (double)try->status : NAN);
 	json_set_str(try->entry, "outcome", end->outcome);
@@ -218,7 +245,7 @@ void try_record(struct try *try, const struct try_end *end, bool retried)
 	traffic_write(try->gateway->setup.traffic, try->entry);
 }
 
-void try_free(struct try *try)
+void try_free(struct one_try *try)
 {
 	drop_json(&try->entry);
 	drop_str(&try->key);

@@ -1,5 +1,7 @@
 #include "pilab/gateway/usage.h"
 
+#include "pilab/base/str.h"
+
 double usage_prompt(const struct usage *usage)
 {
 	return usage->input + usage->cache_read + usage->cache_write;
@@ -33,18 +35,25 @@ static const cJSON *rates_for(const cJSON *price, double prompt)
 	return rates;
 }
 
+static double service_factor(const char *tier)
+{
+	return str_equal(tier, "flex") ? 0.5 : str_in(tier, WORDS("priority", "fast")) ? 2 : 1;
+}
+
 void usage_price(cJSON *entry, const cJSON *price)
 {
 	double input = json_num(entry, "tokens.input"), read = json_num(entry, "tokens.cache_read");
 	double written = json_num(entry, "tokens.cache_write");
 	double long_lived = fmin(written, json_num_or(entry, "tokens.cache_write_1h", 0));
-	const cJSON *rates = rates_for(price, input + read + written);
+	const char *other = json_str(entry, "answered_by");
+	const cJSON *fallback = other ? json_find(json_get(price, "fallbacks"), "model", other) : NULL;
+	const cJSON *rates = rates_for(fallback ? fallback : price, input + read + written);
 	double base = json_num(rates, "input");
 	double millionths = (input + 2 * long_lived) * base + read * json_num_or(rates, "cache_read", base) +
 	                    (written - long_lived) * json_num_or(rates, "cache_write", base) +
 	                    json_num(entry, "tokens.output") * json_num(rates, "output");
+	double dollars = millionths * service_factor(json_str(entry, "service_tier")) / 1e6;
 
 	json_set_num(entry, "cost_usd",
-	             json_true(price, "billed") ? json_num_or(entry, "billed_usd", millionths / 1e6)
-	                                        : millionths / 1e6);
+	             json_true(price, "billed") ? json_num_or(entry, "billed_usd", dollars) : dollars);
 }

@@ -80,6 +80,25 @@ static char *azure_address(const cJSON *model)
 	return str_copy_n(given, strlen(given) - str_ends(given, "/"));
 }
 
+/* On Azure a request names the user's deployment of the model. */
+static void adopt_azure_settings(cJSON *model)
+{
+	AUTO_STRV struct strv pairs = { 0 };
+	AUTO_STR char *own = str_format("%s=", json_str(model, "model"));
+	const char *map = getenv("AZURE_OPENAI_DEPLOYMENT_NAME_MAP"), *version = getenv("AZURE_OPENAI_API_VERSION");
+	AUTO_STR char *packed = str_replace(map ? map : "", " ", "");
+
+	if (!str_blank(version))
+		json_set_str(json_get(model, "env"), "AZURE_OPENAI_API_VERSION", version);
+	strv_split(&pairs, packed, ",");
+	STRV_EACH(pair, &pairs) {
+		if (!str_starts(pair, own) || str_equal(pair, own))
+			continue;
+		json_set_str(model, "deployment", pair + strlen(own));
+		json_set_str(json_get(model, "env"), "AZURE_OPENAI_DEPLOYMENT_NAME_MAP", pair);
+	}
+}
+
 static bool set_address(cJSON *model, const cJSON *entry, struct error *err)
 {
 	AUTO_STR char *url = str_copy(json_str_or(entry, "url", ""));
@@ -95,6 +114,7 @@ static bool set_address(cJSON *model, const cJSON *entry, struct error *err)
 			        "it needs an address: give base_url, or set AZURE_OPENAI_BASE_URL or AZURE_OPENAI_RESOURCE_NAME");
 		json_set_str(env, "AZURE_OPENAI_BASE_URL", url);
 		json_unset(model, "base_url");
+		adopt_azure_settings(model);
 	}
 	if (!fill_placeholders(model, &url, err))
 		return false;
@@ -125,6 +145,8 @@ static bool from_catalogue(const cJSON *catalogue, cJSON *model, struct error *e
 		return fail(err, "%s cannot pass pilab's gateway: %s", name, catalogue_obstacle(entry));
 	json_pick(model, entry, json_get(model, "context") ? WORDS("api") : WORDS("api", "context"));
 	json_pick(model, provider, WORDS("key_variables"));
+	if (json_get(entry, "price.fallbacks"))
+		json_pick(model, json_get(entry, "price"), WORDS("fallbacks"));
 	if (!json_get(model, "price") && catalogue_price(entry)) {
 		cJSON *price = json_set(model, "price", json_copy(catalogue_price(entry)));
 

@@ -14,6 +14,8 @@ void account_answer(struct gateway *gateway, const struct usage *usage, double f
                     size_t request_size);
 /* Notes a try that failed after `seconds`. True if it may be tried again, from `gateway->not_before` on. */
 bool account_fault(struct gateway *gateway, enum fault fault, const char *text, double seconds, double retry_after);
+/* Takes over `owned`. Each warning is kept once. */
+void account_warn(struct gateway *gateway, char *owned);
 void account_halt(struct gateway *gateway, enum halt halt);
 
 #endif

@@ -9,9 +9,10 @@
 struct reading {
 	struct usage usage;
 	bool has_content;
-	bool finished; /* the API's sign of a whole answer came */
-	bool closed;   /* and nothing more is to follow */
-	char *error;   /* one that came inside the answer */
+	bool finished;              /* the API's sign of a whole answer came */
+	bool closed;                /* and nothing more is to follow */
+	char *model, *service_tier; /* as the answer names them, where they change its price */
+	char *error;                /* one that came inside the answer */
 };
 
 struct api {

@@ -23,5 +23,7 @@ const char *fault_cure(int status, const char *message);
 size_t fault_context_size(const char *message);
 /* The seconds that a Retry-After header asks for, as a number or a date; 0 if it is neither. */
 double fault_retry_after(const char *value);
+/* The seconds that a message such as "Please retry in 1m23.4s" asks for, as Google's and Groq's do; else 0. */
+double fault_wait_in_words(const char *message);
 
 #endif

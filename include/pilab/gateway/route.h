@@ -9,9 +9,11 @@
 struct route {
 	const struct api *api;
 	const char *model;
-	struct url seen;     /* the base URL as the agent knows it */
-	char *base_url;      /* where requests really go */
-	bool takes_loopback; /* the agent was given a local port in place of `seen`'s host */
+	const cJSON *fallbacks; /* the models that Pi allows to answer in its place */
+	struct url seen;        /* the base URL as the agent knows it */
+	char *base_url;         /* where requests really go */
+	bool follows_token;     /* a Copilot token names its account's own host */
+	bool takes_loopback;    /* the agent was given a local port in place of `seen`'s host */
 };
 
 /* A request as it came from the container. */
@@ -26,7 +28,8 @@ MUST_USE bool route_init(struct route *route, const cJSON *model, bool takes_loo
 void route_free(struct route *route);
 /* Why the request may not pass, or NULL. The words hold no number, since Pi reads those as statuses to retry. */
 const char *route_refusal(const struct route *route, const struct incoming *request, bool *wants_stream);
-/* The address to forward a permitted target to. */
-char *route_address(const struct route *route, const char *target);
+bool route_is_fallback(const struct route *route, const char *model);
+/* The address to forward a permitted target to. `key` may be NULL. */
+char *route_address(const struct route *route, const char *target, const char *key);
 
 #endif

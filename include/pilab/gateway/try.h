@@ -7,8 +7,7 @@
 #include "pilab/gateway/meter.h"
 #include "pilab/gateway/scrub.h"
 
-struct
-try {
+struct one_try {
 	struct gateway *gateway;
 	cJSON *entry; /* its line in the record */
 	char *key;
@@ -20,6 +19,7 @@ try {
 	struct meter meter;
 	struct buf error_body;
 	double began, first_token;
+	double wait_in_words; /* the seconds that its error's message asks for */
 };
 
 struct try_end {
@@ -31,16 +31,16 @@ struct try_end {
 
 #define AUTO_TRY_END AUTO(try_end_free)
 
-void try_begin(struct try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
+void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
                const char *key);
-void try_head(struct try *try, int status, const struct strv *headers);
+void try_head(struct one_try *try, int status, const struct strv *headers);
 /* Both append to `safe` what the agent may see. An error's body is held back until the end. */
-void try_body(struct try *try, const char *data, size_t size, struct buf *safe);
-struct try_end try_finish(struct try *try, enum ending ending, const char *why, struct buf *safe);
+void try_body(struct one_try *try, const char *data, size_t size, struct buf *safe);
+struct try_end try_finish(struct one_try *try, enum ending ending, const char *why, struct buf *safe);
 /* The agent left, or was stopped. */
-struct try_end try_cancel(struct try *try);
-void try_record(struct try *try, const struct try_end *end, bool retried);
-void try_free(struct try *try);
+struct try_end try_cancel(struct one_try *try);
+void try_record(struct one_try *try, const struct try_end *end, bool retried);
+void try_free(struct one_try *try);
 void try_end_free(struct try_end *end);
 
 #endif

@@ -169,6 +169,7 @@ static void read_pi_messages(struct reading *reading, const cJSON *event)
 	if (str_equal(json_str(event, "type"), "done"))
 		reading->finished = reading->closed = true;
 	set_usage(&reading->usage, count(usage, "input") + read + written, read, written, count(usage, "output"));
+	reading->usage.billed = json_num_or(usage, "cost.total", reading->usage.billed);
 }
 
 static const struct api apis[] = {

@@ -55,5 +55,5 @@ void usage_price(cJSON *entry, const cJSON *price)
 	double dollars = millionths * service_factor(json_str(entry, "service_tier")) / 1e6;
 
 	json_set_num(entry, "cost_usd",
-	             json_true(price, "billed") ? json_num_or(entry, "billed_usd", dollars) : dollars);
+	             !price || json_true(price, "billed") ? json_num_or(entry, "billed_usd", dollars) : dollars);
 }

@@ -151,7 +151,7 @@ static bool from_catalogue(const cJSON *catalogue, cJSON *model, struct error *e
 		cJSON *price = json_set(model, "price", json_copy(catalogue_price(entry)));
 
 		/* A router's price varies with the host that it picks, and it says what it charged. */
-		if (str_equal(name, "openrouter"))
+		if (str_in(name, WORDS("openrouter", "radius")))
 			json_set_bool(price, "billed", true);
 	}
 	return set_address(model, entry, err);

@@ -53,6 +53,7 @@ TEST(the_way_a_request_was_served_changes_its_price)
 	        "0.0036");
 	assert_made(cost("{" TOKENS ",'billed_usd':0.5}", "{" PRICE ",'billed':true}"), "0.5");
 	assert_made(cost("{" TOKENS ",'billed_usd':0.5}", "{" PRICE "}"), "0.0066");
+	assert_made(cost("{" TOKENS ",'billed_usd':0.5}", NULL), "0.5");
 }
 
 int main(void)

@@ -34,10 +34,11 @@ const panel = /** @type {HTMLDialogElement} */ (byId("trial"));
  * @param {string} text
  */
 function legible(text) {
-	// eslint-disable-next-line no-control-regex
+	/* eslint-disable no-control-regex */
 	return text
 		.replace(/\x1b\[[0-9;]*m|\r(?=\n)/g, "")
 		.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
+	/* eslint-enable no-control-regex */
 }
 
 /** @param {Tokens} tokens */

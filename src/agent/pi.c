@@ -39,6 +39,8 @@ static cJSON *make_settings(const struct agent_setup *setup)
 		json_set_num(compaction, "reserveTokens", floor(context / 4));
 		json_set_num(compaction, "keepRecentTokens", floor(context / 4));
 	}
+	if (json_true(setup->condition, "never_compacts"))
+		json_set_bool(json_set_object(settings, "compaction"), "enabled", false);
 	if (setup->uses_proxy) {
 		/* For its commands only: Pi would send its own requests to a proxy too. */
 		AUTO_JSON cJSON *env = cJSON_CreateObject();

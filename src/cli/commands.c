@@ -6,6 +6,7 @@ extern const struct command command_run;
 extern const struct command command_check;
 extern const struct command command_regrade;
 extern const struct command command_replay;
+extern const struct command command_review;
 extern const struct command command_models;
 extern const struct command command_doctor;
 extern const struct command command_clean;
@@ -27,6 +28,7 @@ const struct command *const commands[] = {
 	&command_report,
 	&command_compare,
 	&command_show,
+	&command_review,
 	&command_regrade,
 	&command_replay,
 	&command_models,

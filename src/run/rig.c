@@ -192,6 +192,34 @@ static bool find_host_agent(struct rig *rig, const cJSON *condition, const cJSON
 	return true;
 }
 
+bool rig_needs_judge(const struct rig *rig)
+{
+	for (size_t i = 0; i < rig->task_count; i++)
+		if (json_get(rig->tasks[i], "rubric"))
+			return json_get(rig->experiment, "judge") != NULL;
+	return false;
+}
+
+/* A condition's image and limits are under test, so the judge takes none of them. */
+static bool seat_judge(struct rig *rig, struct error *err)
+{
+	const cJSON *image = rig_image(rig, json_str(rig->experiment, "image"), err);
+
+	if (image && !json_get(image, "pi"))
+		image = rig_image(rig, NULL, err);
+	if (!image)
+		return fail(err, "the judge's image");
+	rig->bench = cJSON_CreateObject();
+	json_set(rig->bench, "image", json_copy(image));
+
+	cJSON *settings = json_set(rig->bench, "settings", settings_resolve(NULL, NULL, NULL));
+
+	json_set_num(settings, "timeout", fmax(json_num(settings, "timeout"), json_num(rig->experiment, "timeout")));
+	/* One is enough, and a cut stream takes another. A judge that keeps calling tools must not run up a bill. */
+	json_set_num(settings, "trial_requests", 4);
+	return true;
+}
+
 bool rig_find_agents(struct rig *rig, struct error *err)
 {
 	for (size_t i = 0; i < rig->task_count * rig->condition_count; i++) {
@@ -208,7 +236,7 @@ bool rig_find_agents(struct rig *rig, struct error *err)
 			        json_str_or(rig->cells[i], "settings.image", IMAGE_DEFAULT));
 		}
 	}
-	return true;
+	return !rig_needs_judge(rig) || seat_judge(rig, err);
 }
 
 cJSON *rig_cell(const struct rig *rig, size_t task, size_t condition)
@@ -240,5 +268,6 @@ void rig_close(struct rig *rig)
 	drop_json(&rig->experiment);
 	drop_json(&rig->images);
 	drop_json(&rig->host);
+	drop_json(&rig->bench);
 	*rig = (struct rig){ 0 };
 }

@@ -6,14 +6,6 @@
 #include "pilab/base/str.h"
 #include "pilab/run/catalogue.h"
 
-static bool needs_judge(const struct rig *rig)
-{
-	for (size_t i = 0; i < rig->task_count; i++)
-		if (json_get(rig->tasks[i], "rubric"))
-			return json_get(rig->experiment, "judge") != NULL;
-	return false;
-}
-
 static cJSON *read_catalogue(struct rig *rig, struct error *err)
 {
 	const char *name = json_str_or(rig->conditions[0], "image", json_str(rig->experiment, "image"));
@@ -29,7 +21,7 @@ bool roster_resolve(struct roster *roster, struct rig *rig, struct problems *pro
 {
 	AUTO_JSON cJSON *catalogue = NULL;
 
-	roster->count = rig->model_count + needs_judge(rig);
+	roster->count = rig->model_count + rig_needs_judge(rig);
 	roster->models = mem_new(roster->count, sizeof(cJSON *));
 	roster->keys = mem_new(roster->count, sizeof(struct key));
 	for (size_t i = 0; i < roster->count; i++) {

@@ -196,7 +196,7 @@ static bool open_gateway(struct session *session, struct error *err)
 	struct gateway_setup setup = {
 		.base = session->base,
 		.model = placement->model,
-		.settings = str_equal(placement->role, "agent") ? json_get(job->cell, "settings") : NULL,
+		.settings = json_get(job->cell, "settings"),
 		.upstream = session->upstream,
 		.traffic = &session->traffic,
 		.socket_prefix = sockets,

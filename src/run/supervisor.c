@@ -73,6 +73,7 @@ static cJSON *make_job(struct supervisor *supervisor, const struct ticket *ticke
 	json_set_bool(job, "keep_work", supervisor->request.keeps_work);
 	if (has_judge(supervisor) && !supervisor->providers[judge].stopped_by) {
 		json_set(job, "judge", identity_of_model(roster->models[judge]));
+		json_set(job, "judge_cell", json_copy(supervisor->request.rig->bench));
 		json_set_str(job, "judge_stand_in", key_stand_in(roster->keys[judge].value));
 	}
 	return job;

@@ -1,6 +1,8 @@
 #include "pilab/store/review.h"
 
+#include "pilab/base/clock.h"
 #include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
 #include "pilab/format/digest.h"
 
 enum verdict review_verdict(const cJSON *result, const char *who)
@@ -60,4 +62,31 @@ void review_apply(cJSON *result, const char *rubric)
 	                                             : "review",
 	                   detail);
 	json_set_str(result, "decided_by", verdict == VERDICT_PENDING ? NULL : who);
+}
+
+void review_by_person(cJSON *result, const char *rubric, enum verdict verdict, const char *note)
+{
+	AUTO_STR char *now = clock_stamp();
+	AUTO_STR char *line = utf8_line(note, 4000);
+
+	bind_to_rubric(result, rubric);
+
+	cJSON *person = json_set_object(json_get(result, "review"), "person");
+
+	json_set_str(person, "verdict", verdict_name(verdict));
+	json_set_str(person, "note", line);
+	json_set_str(person, "at", now);
+	review_apply(result, rubric);
+}
+
+char *review_discarded(const cJSON *result)
+{
+	AUTO_STRV struct strv paths = { 0 };
+
+	json_strings(json_get(result, "tests_touched"), &paths);
+	json_strings(json_get(result, "not_editable"), &paths);
+
+	AUTO_STR char *list = strv_join(&paths, ", ");
+
+	return utf8_line(list, 20000);
 }

@@ -13,6 +13,7 @@ struct rig {
 	cJSON *images; /* facts, by the name or recipe that they were found for */
 	cJSON *host;   /* facts of this machine, if a condition runs Pi on it */
 	cJSON **cells; /* {task, condition, settings, image, known_tests}, a task's conditions together */
+	cJSON *bench;  /* {settings, image}: the judge's cell, the same for every trial; NULL with no judge */
 	cJSON **tasks, **models, **conditions;
 	size_t task_count, model_count, condition_count;
 };
@@ -27,8 +28,10 @@ const cJSON *rig_image(struct rig *rig, const char *name, struct error *err);
 MUST_USE bool rig_store_files(struct rig *rig, struct error *err);
 /* Makes the cells, building images where need be. */
 MUST_USE bool rig_find_images(struct rig *rig, struct error *err);
-/* Fails unless every condition's agent is there to be started. */
+/* Fails unless every condition's agent, and the judge's, is there to be started. */
 MUST_USE bool rig_find_agents(struct rig *rig, struct error *err);
+/* Whether the experiment has a judge, and a task for it. */
+bool rig_needs_judge(const struct rig *rig);
 cJSON *rig_cell(const struct rig *rig, size_t task, size_t condition);
 /* A worker's job for one cell. */
 cJSON *rig_job(const struct rig *rig, const char *kind, size_t task, size_t condition);

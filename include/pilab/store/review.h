@@ -11,5 +11,9 @@ void review_apply(cJSON *result, const char *rubric);
 bool review_decides(const cJSON *result);
 /* The verdict of "judge" or "person": PASS, FAIL, or PENDING if they gave none. */
 enum verdict review_verdict(const cJSON *result, const char *who);
+/* Stores a person's PASS or FAIL in a result that review_decides, and applies it. */
+void review_by_person(cJSON *result, const char *rubric, enum verdict verdict, const char *note);
+/* The changed files that the task's rules kept from the verifier, as one line; "" if there are none. */
+char *review_discarded(const cJSON *result);
 
 #endif

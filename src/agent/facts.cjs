@@ -75,7 +75,7 @@ function version({ command: [program = "", ...args], root }) {
 async function main() {
 	const pi = findPi();
 	if (!process.argv.includes("catalogue")) {
-		return { node: process.execPath, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
+		return { node: process.execPath, node_version: process.version, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
 	}
 	if (!pi?.root) throw new Error("the image has no Pi from npm");
 	return { providers: await catalogue(pi.root) };

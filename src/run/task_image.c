@@ -3,66 +3,32 @@
 #include <string.h>
 #include <strings.h>
 
+#include "pilab/agent/facts.h"
 #include "pilab/base/dir.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/container/engine.h"
 #include "pilab/format/digest.h"
+#include "pilab/run/build_context.h"
 #include "pilab/workspace/checkout.h"
-#include "pilab/workspace/merge.h"
-#include "pilab/workspace/snapshot.h"
-
-static bool copies_files(const char *dockerfile)
-{
-	AUTO_STRV struct strv lines = { 0 };
-
-	strv_split(&lines, dockerfile, "\n");
-	STRV_EACH(line, &lines) {
-		const char *start = line + strspn(line, " \t");
-
-		if (((strncasecmp(start, "COPY", 4) == 0 || strncasecmp(start, "ADD", 3) == 0) &&
-		     !strstr(start, "--from=")) ||
-		    strstr(start, "type=bind"))
-			return true;
-	}
-	return false;
-}
-
-/* The answers must not be there to be copied into the image. */
-static git_tree *store_context(struct stage *stage, const cJSON *task, const char *dir, struct error *err)
-{
-	AUTO_JSON cJSON *secret = cJSON_CreateArray();
-	AUTO_TREE git_tree *whole = snapshot_source(&stage->objects, dir, err);
-	AUTO_TREE git_tree *empty = whole ? tree_find(&stage->objects, NULL, err) : NULL;
-
-	json_push_str(secret, "task.yaml");
-	json_push_str(secret, "prompt.md");
-	for (const char *const *key = WORDS("hidden", "solution"); *key; key++) {
-		AUTO_STR char *place = json_str(task, *key) ? path_relative(dir, json_str(task, *key)) : str_copy(*key);
-		AUTO_STR char *of_other_tasks = str_format("*/%s", *key);
-
-		json_push_str(secret, place);
-		json_push_str(secret, of_other_tasks);
-	}
-	return empty ? tree_overlay(&stage->objects, whole, empty, secret, err) : NULL;
-}
 
 bool task_image_store(struct stage *stage, cJSON *task, struct error *err)
 {
 	const char *path = json_str(task, "dockerfile");
 	AUTO_BUF struct buf text = { 0 };
+	AUTO_STRV struct strv sources = { 0 };
 
 	if (!path)
 		return true;
 	if (!file_read_text(path, MIB, &text, err))
 		return false;
 	json_set_str(task, "recipe", buf_str(&text));
-	if (!copies_files(buf_str(&text)))
+	build_context_sources(buf_str(&text), &sources);
+	if (!sources.count)
 		return true;
 
-	AUTO_STR char *dir = path_parent(path);
-	AUTO_TREE git_tree *context = store_context(stage, task, dir, err);
+	AUTO_TREE git_tree *context = build_context_store(&stage->objects, task, &sources, err);
 
 	if (context)
 		json_set_str(json_get(task, "files"), "context", git_oid_tostr_s(git_tree_id(context)));
@@ -76,8 +42,11 @@ static char *tag_for(const char *repository, const char *content)
 	return str_format("%s:%.16s", repository, digest);
 }
 
-/* With the ids of the images that it starts from, so that a rebuilt base rebuilds it. */
-static char *recipe_tag(const cJSON *task, notifier *notify)
+/*
+ * With the ids of pilab's images that it names, which are built if need be, so that a new base rebuilds it. Another
+ * base does not count: the build may pull it, and the tag would change between two runs.
+ */
+static char *recipe_tag(const cJSON *task, notifier *notify, struct error *err)
 {
 	AUTO_BUF struct buf content = { 0 };
 	AUTO_STRV struct strv lines = { 0 };
@@ -87,15 +56,19 @@ static char *recipe_tag(const cJSON *task, notifier *notify)
 	STRV_EACH(line, &lines) {
 		AUTO_STRV struct strv words = { 0 };
 
-		strv_split(&words, line, " \t=");
+		strv_split(&words, line, " \t=\"'");
+		if (!words.count || (strcasecmp(words.items[0], "FROM") != 0 && strcasecmp(words.items[0], "ARG") != 0))
+			continue;
+		STRV_EACH(word, &words) {
+			if (!str_starts(word, "pi-lab:") || strchr(word, '$'))
+				continue;
 
-		bool is_from = words.count > 1 && strcasecmp(words.items[0], "FROM") == 0,
-		     is_default = words.count > 2 && strcasecmp(words.items[0], "ARG") == 0;
-		const char *base = is_from ? words.items[1] : is_default ? words.items[2] : NULL;
-		/* Only pilab's own: one that the build pulls would change the tag between two runs. */
-		AUTO_STR char *id = str_starts(base, "pi-lab") ? image_require(base, notify, NULL) : NULL;
+			AUTO_STR char *id = image_require(word, notify, err);
 
-		buf_add_str(&content, id ? id : "");
+			if (!id)
+				return NULL;
+			buf_add_str(&content, id);
+		}
 	}
 	return tag_for("pi-lab-tools", content.data);
 }
@@ -111,10 +84,10 @@ static char *built(const char *tag, const char *dockerfile, const char *context,
 
 static char *build_tools(struct stage *stage, const cJSON *task, notifier *notify, struct error *err)
 {
-	AUTO_STR char *tag = recipe_tag(task, notify);
-	char *id = image_id(tag);
+	AUTO_STR char *tag = recipe_tag(task, notify, err);
+	char *id = tag ? image_id(tag) : NULL;
 
-	if (id)
+	if (id || !tag)
 		return id;
 
 	AUTO_STR char *message =
@@ -158,7 +131,30 @@ static void add_layers(struct buf *recipe, const cJSON *donor, const char *donor
 	buf_add_str(recipe, "ENV PATH=\"${PATH}:/opt/pilab/bin\"\n");
 }
 
-static char *add_agent(const char *tools, const cJSON *donor, notifier *notify, struct error *err)
+static bool is_built_on(const char *id, const char *base)
+{
+	AUTO_CAPTURE struct capture answer = { 0 };
+	AUTO_STRV struct strv layers = { 0 };
+
+	if (!engine_call(WORDS("image", "inspect", "--format", "{{range .RootFS.Layers}}{{.}} {{end}}", id, base), 60,
+	                 &answer, NULL))
+		return false;
+	strv_split(&layers, buf_str(&answer.out), "\n");
+	return layers.count == 2 && str_starts(layers.items[0], layers.items[1]);
+}
+
+/* An image that was built on the donor has its Node and Pi, unless it went on to remove or replace them. */
+static bool has_agent(const char *id, const cJSON *donor)
+{
+	AUTO_JSON cJSON *facts = is_built_on(id, json_str(donor, "id")) ? facts_of_image(id, NULL) : NULL;
+
+	for (const char *const *key = WORDS("node_version", "pi_version"); *key; key++)
+		if (!str_equal(json_str(facts, *key), json_str(donor, *key)))
+			return false;
+	return facts != NULL;
+}
+
+static char *with_agent(const char *tools, const cJSON *donor, notifier *notify, struct error *err)
 {
 	AUTO_BUF struct buf recipe = { 0 };
 
@@ -170,6 +166,8 @@ static char *add_agent(const char *tools, const cJSON *donor, notifier *notify, 
 
 	if (id)
 		return id;
+	if (has_agent(tools, donor))
+		return str_copy(tools);
 
 	AUTO_STR char *tools_name = name_by_id(tools, err);
 	AUTO_STR char *donor_name = tools_name ? name_by_id(json_str(donor, "id"), err) : NULL;
@@ -183,25 +181,10 @@ static char *add_agent(const char *tools, const cJSON *donor, notifier *notify, 
 	return built(tag, recipe.data, NULL, err);
 }
 
-/* An image that was built on the donor has its Node and Pi already. */
-static bool is_built_on(const char *id, const char *base)
-{
-	AUTO_CAPTURE struct capture answer = { 0 };
-	AUTO_STRV struct strv layers = { 0 };
-
-	if (!engine_call(WORDS("image", "inspect", "--format", "{{range .RootFS.Layers}}{{.}} {{end}}", id, base), 60,
-	                 &answer, NULL))
-		return false;
-	strv_split(&layers, buf_str(&answer.out), "\n");
-	return layers.count == 2 && str_starts(layers.items[0], layers.items[1]);
-}
-
 char *task_image_build(struct stage *stage, const cJSON *task, const cJSON *donor, notifier *notify, struct error *err)
 {
 	AUTO_STR char *tools = json_str(task, "image") ? image_require(json_str(task, "image"), notify, err)
 	                                               : build_tools(stage, task, notify, err);
 
-	if (!tools)
-		return NULL;
-	return is_built_on(tools, json_str(donor, "id")) ? take_str(&tools) : add_agent(tools, donor, notify, err);
+	return tools ? with_agent(tools, donor, notify, err) : NULL;
 }

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "pilab/base/buf.h"
 #include "pilab/base/str.h"
 
 enum {
@@ -27,6 +28,15 @@ void patterns_add(struct strv *patterns, const char *pattern)
 
 		patterns_add(patterns, one);
 	}
+}
+
+char *pattern_escape(const char *path)
+{
+	AUTO_BUF struct buf escaped = { 0 };
+
+	for (; *path; path++)
+		buf_format(&escaped, "%s%c", strchr("*?[\\", *path) ? "\\" : "", *path);
+	return buf_take(&escaped);
 }
 
 static const char *next_part(const char *path)

@@ -235,8 +235,13 @@ static git_tree *store_folder(struct walk *walk, int dir, const char *path, cons
 
 git_tree *snapshot_source(struct objects *objects, const char *path, struct error *err)
 {
+	return snapshot_part(objects, path, &(struct strv){ 0 }, err);
+}
+
+git_tree *snapshot_part(struct objects *objects, const char *path, const struct strv *omitted, struct error *err)
+{
 	AUTO_STRV struct strv only = { 0 };
-	struct walk walk = { .objects = objects, .ignore = &(struct strv){ 0 }, .err = err };
+	struct walk walk = { .objects = objects, .ignore = omitted, .err = err };
 	AUTO_TREE git_tree *empty = tree_find(objects, NULL, err);
 	AUTO_STR char *folder = path_is_file(path) ? path_parent(path) : str_copy(path);
 	AUTO_FD int dir = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -10,6 +10,8 @@
 
 /* Appends `pattern`, as several if it has braces. */
 void patterns_add(struct strv *patterns, const char *pattern);
+/* `path` with a backslash before each of *, ?, [ and \; the caller frees it. */
+char *pattern_escape(const char *path);
 /* The last pattern that matches decides; one that starts with ! says no. */
 bool patterns_match(const struct strv *patterns, const char *path);
 /* Whether all that could lie in the folder `path` matches too, so that a walk may skip it. */

@@ -11,6 +11,8 @@
 
 /* A folder of the user's, whole; or one file, as a tree that holds only it. NULL on failure. */
 git_tree *snapshot_source(struct objects *objects, const char *path, struct error *err);
+/* As snapshot_source, but what matches the patterns in `omitted` is not even read. */
+git_tree *snapshot_part(struct objects *objects, const char *path, const struct strv *omitted, struct error *err);
 /*
  * An agent's work, which began as `baseline`. Paths that match `ignore` stay as they were there. What cannot be stored
  * is added to the array `left_out` as {path, why}. NULL on failure.

@@ -19,6 +19,8 @@ extern const struct command command_sandbox_keeper;
 
 extern const struct command command_image_build;
 extern const struct command command_generate;
+extern const struct command command_import_polyglot;
+extern const struct command command_import_git;
 
 /* clang-format off */
 const struct command *const commands[] = {
@@ -35,6 +37,8 @@ const struct command *const commands[] = {
 	&command_doctor,
 	&command_sandbox,
 	&command_sandbox_keeper,
+	&command_import_polyglot,
+	&command_import_git,
 	&command_image_build,
 	&command_clean,
 	&command_worker,

@@ -1,5 +1,6 @@
 #include "pilab/workspace/objects.h"
 
+#include <git2/sys/mempack.h>
 #include <git2/sys/odb_backend.h>
 #include <sys/stat.h>
 
@@ -47,6 +48,26 @@ bool objects_borrow(struct objects *objects, const char *dir, struct error *err)
 	/* Otherwise writing an object that it has would touch that object's file. */
 	loose->freshen = NULL;
 	return git_ok(git_odb_add_alternate(objects->database, loose, 0), "open the stored files", err);
+}
+
+bool objects_open_repository(struct objects *objects, const char *path, struct error *err)
+{
+	git_odb_backend *memory;
+
+	start_libgit2();
+#if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 5
+	/* The check guards against another user's hooks and filters, of which none is run here. */
+	git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+#endif
+	if (!git_ok(git_repository_open_ext(&objects->repository, path, 0, NULL), "open the repository", err) ||
+	    !git_ok(git_repository_odb(&objects->database, objects->repository), "read the repository", err)) {
+		git_repository_free(objects->repository);
+		objects->repository = NULL;
+		git_libgit2_shutdown();
+		return false;
+	}
+	return git_ok(git_mempack_new(&memory), "read the repository", err) &&
+	       git_ok(git_odb_add_backend(objects->database, memory, 1000), "read the repository", err);
 }
 
 void objects_close(struct objects *objects)

@@ -9,11 +9,16 @@
 /* Stands for the defaults in a task's own list. */
 #define DEFAULTS "$default"
 
-static const char *const default_protect[] = {
+static const char *const test_names[] = {
 	"{test,tests,__tests__,__mocks__,__snapshots__,spec,testdata}",
 	"*{.test,.spec,_test,-test,_tests,_spec,_unittest}.*",
 	"{test_,test-}*",
 	"{test,tests}.*",
+	"{*Test,*Tests}.{java,kt}",
+	NULL,
+};
+
+static const char *const runner_files[] = {
 	/* Node */
 	"{package.json,.npmrc,node_modules,node.config.json,.babelrc*,.mocharc*}",
 	"{jest,vitest,vite,babel,ava}.{config,setup}.*",
@@ -26,7 +31,6 @@ static const char *const default_protect[] = {
 	/* C and C++ */
 	"{Makefile,makefile,GNUmakefile,CMakeLists.txt,*.cmake,meson.build}",
 	/* Java */
-	"{*Test,*Tests}.{java,kt}",
 	"{pom.xml,.mvn,mvnw,gradlew,gradle,gradle.properties,build.gradle*,settings.gradle*,buildSrc}",
 	NULL,
 };
@@ -50,6 +54,11 @@ static void add_all(struct strv *patterns, const char *const *list)
 {
 	for (; *list; list++)
 		patterns_add(patterns, *list);
+}
+
+void rules_add_tests(struct strv *patterns)
+{
+	add_all(patterns, test_names);
 }
 
 /* Adds the task's own patterns, and says whether the defaults apply too. */
@@ -107,7 +116,8 @@ static void protect_by_default(struct strv *protect, const cJSON *task, const st
 	        tree_read_file(fixture, "package.json", &text) ? json_parse(text.data, text.size) : NULL;
 	AUTO_STRV struct strv released = { 0 };
 
-	add_all(protect, default_protect);
+	rules_add_tests(protect);
+	add_all(protect, runner_files);
 	protect_scripts(protect, json_str_or(task, "verify", ""), fixture, solution);
 	protect_scripts(protect, json_str_or(package, "scripts.test", ""), fixture, solution);
 	/* Naming a protected file or folder as editable releases it; a wide pattern such as src/ does not. */

@@ -22,6 +22,8 @@ struct objects {
 MUST_USE bool objects_open(struct objects *objects, const char *dir, struct error *err);
 /* Also reads from `dir`, which is never written to. */
 MUST_USE bool objects_borrow(struct objects *objects, const char *dir, struct error *err);
+/* Reads the repository at or above `path`. What is written stays in memory, so the repository gains nothing. */
+MUST_USE bool objects_open_repository(struct objects *objects, const char *path, struct error *err);
 void objects_close(struct objects *objects);
 /* True if a libgit2 call returned no error; otherwise fails with "cannot `action`" and libgit2's words. */
 MUST_USE bool git_ok(int code, const char *action, struct error *err);

@@ -16,5 +16,7 @@ struct rules {
 /* From a task's `editable`, `protect`, `ignore` and `verify`, with defaults that suit its files. */
 void rules_init(struct rules *rules, const cJSON *task, const git_tree *fixture, const git_tree *solution);
 void rules_free(struct rules *rules);
+/* Appends the patterns for the usual names of test files and their folders. */
+void rules_add_tests(struct strv *patterns);
 
 #endif

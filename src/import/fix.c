@@ -1,0 +1,164 @@
+#include "pilab/import/fix.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "pilab/base/str.h"
+#include "pilab/base/utf8.h"
+#include "pilab/import/history.h"
+#include "pilab/workspace/pattern.h"
+#include "pilab/workspace/rules.h"
+
+enum {
+	LONGEST_NAME = 56
+};
+
+static void drop_diff(git_diff **diff)
+{
+	git_diff_free(*diff);
+}
+
+/* The start of its id, and the first words of its subject. */
+static char *name_of(const char *id, const char *message)
+{
+	AUTO_BUF struct buf name = { 0 };
+	AUTO_STRV struct strv words = { 0 };
+	AUTO_STR char *subject = str_copy_n(message, strcspn(message, "\n"));
+
+	for (char *c = subject; *c; c++)
+		*c = isascii(*c) && isalnum((unsigned char)*c) ? (char)tolower((unsigned char)*c) : ' ';
+	strv_split(&words, subject, " ");
+	buf_format(&name, "%.10s", id);
+	for (size_t i = 0; i < words.count && name.size + strlen(words.items[i]) < LONGEST_NAME; i++)
+		buf_format(&name, "-%s", words.items[i]);
+	return buf_take(&name);
+}
+
+/* Without the lines that credit people or lead to the fix itself. */
+static char *message_of(const git_commit *commit)
+{
+	AUTO_BUF struct buf kept = { 0 };
+
+	for (const char *rest = git_commit_message(commit); *rest;) {
+		size_t length = strcspn(rest, "\n");
+		AUTO_STR char *first_word = str_copy_n(rest, strcspn(rest, " \n"));
+
+		length += rest[length] == '\n';
+		if (!str_mentions(first_word, WORDS("-by:", "Change-Id:", "Reviewed-on:", "PR-URL:")) &&
+		    !str_starts(rest, "(cherry picked from"))
+			utf8_add_printable(&kept, rest, length);
+		rest += length;
+	}
+	return str_trimmed(buf_str(&kept));
+}
+
+/* The rules that the task will have: what they protect could never be part of a solution. */
+static bool find_rules(const struct fix *fix, struct rules *rules, struct error *err)
+{
+	AUTO_JSON cJSON *task = cJSON_CreateObject();
+	AUTO_TREE git_tree *empty = tree_find(fix->repository, NULL, err);
+	cJSON *protect = json_set_array(task, "protect");
+
+	json_set_str(task, "verify", fix->settings->verify);
+	json_push_str(protect, "$default");
+	STRV_EACH(pattern, &fix->settings->tests)
+		json_push_str(protect, pattern);
+	if (empty)
+		rules_init(rules, task, fix->after, empty);
+	return empty != NULL;
+}
+
+static bool is_test(const struct fix *fix, const struct strv *patterns, const char *path)
+{
+	AUTO_STRV struct strv words = { 0 };
+	AUTO_STR char *dotted = str_format("./%s", path);
+
+	strv_split(&words, fix->settings->verify, " \t\n;&|()\"'");
+	return patterns_match(patterns, path) || strv_has(&words, path) || strv_has(&words, dotted);
+}
+
+static bool split_changes(struct fix *fix, struct error *err)
+{
+	AUTO(drop_diff) git_diff *diff = NULL;
+	AUTO_RULES struct rules rules = { 0 };
+	AUTO_STRV struct strv tests = { 0 };
+	git_diff_options options = { .version = GIT_DIFF_OPTIONS_VERSION, .flags = GIT_DIFF_INCLUDE_TYPECHANGE };
+
+	rules_add_tests(&tests);
+	STRV_EACH(pattern, &fix->settings->tests)
+		patterns_add(&tests, pattern);
+	if (!find_rules(fix, &rules, err) ||
+	    !git_ok(git_diff_tree_to_tree(&diff, fix->repository->repository, fix->before, fix->after, &options),
+	            "compare it with its parent", err))
+		return false;
+	for (size_t i = 0; i < git_diff_num_deltas(diff); i++) {
+		const git_diff_delta *delta = git_diff_get_delta(diff, i);
+		const char *path = delta->new_file.path;
+		bool is_hidden = patterns_match(&rules.protect, path);
+		struct fix_changes *changes = is_hidden ? &fix->hidden : &fix->solution;
+
+		if (delta->old_file.mode == GIT_FILEMODE_COMMIT || delta->new_file.mode == GIT_FILEMODE_COMMIT)
+			return fail(err, "it changes the submodule '%s', whose files are not in this repository", path);
+		strv_add(delta->status == GIT_DELTA_DELETED ? &changes->deleted : &changes->written, path);
+		if (is_hidden && is_test(fix, &tests, path))
+			strv_add(&fix->tests, path);
+		else if (is_hidden)
+			strv_format(&fix->warnings, "%s steers the tests, so its change is hidden with them", path);
+	}
+	if (!fix->tests.count)
+		return fail(err, "it changes no test (--tests names test files with unusual names)");
+	return fix->solution.written.count || fix->solution.deleted.count ||
+	       fail(err, "it changes only tests and their runner's files");
+}
+
+static int note_submodule(const char *folder, const git_tree_entry *entry, void *warnings)
+{
+	if (git_tree_entry_filemode(entry) == GIT_FILEMODE_COMMIT)
+		strv_format(warnings, "the submodule '%s%s' is an empty folder in the fixture", folder,
+		            git_tree_entry_name(entry));
+	return 0;
+}
+
+static bool note_gaps(struct fix *fix, struct error *err)
+{
+	AUTO_BUF struct buf attributes = { 0 };
+
+	if (tree_read_file(fix->before, ".gitattributes", &attributes) && strstr(buf_str(&attributes), "filter=lfs"))
+		strv_add(&fix->warnings, "files in Git LFS are only pointers in the fixture");
+	return git_ok(git_tree_walk(fix->before, GIT_TREEWALK_PRE, note_submodule, &fix->warnings),
+	              "read its parent's files", err);
+}
+
+bool fix_read(struct fix *fix, struct objects *repository, const char *revision, const struct fix_settings *settings,
+              struct error *err)
+{
+	AUTO_COMMIT git_commit *commit = history_find(repository, revision, err);
+
+	*fix = (struct fix){ .settings = settings, .repository = repository };
+	if (!commit)
+		return false;
+	fix->id = str_copy(git_oid_tostr_s(git_commit_id(commit)));
+	fix->message = message_of(commit);
+	fix->name = name_of(fix->id, fix->message);
+
+	AUTO_COMMIT git_commit *parent = history_parent(commit, err);
+
+	return parent && git_ok(git_commit_tree(&fix->before, parent), "read its parent's files", err) &&
+	       git_ok(git_commit_tree(&fix->after, commit), "read its files", err) && split_changes(fix, err) &&
+	       note_gaps(fix, err);
+}
+
+void fix_free(struct fix *fix)
+{
+	drop_str(&fix->id);
+	drop_str(&fix->name);
+	drop_str(&fix->message);
+	drop_tree(&fix->before);
+	drop_tree(&fix->after);
+	strv_free(&fix->hidden.written);
+	strv_free(&fix->hidden.deleted);
+	strv_free(&fix->solution.written);
+	strv_free(&fix->solution.deleted);
+	strv_free(&fix->tests);
+	strv_free(&fix->warnings);
+}

@@ -1,0 +1,93 @@
+#include "pilab/import/set.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "pilab/base/asset.h"
+#include "pilab/base/dir.h"
+#include "pilab/base/file.h"
+#include "pilab/base/path.h"
+#include "pilab/base/str.h"
+#include "pilab/format/json.h"
+
+/* A link to nowhere takes the name too. */
+static bool is_taken(const char *path)
+{
+	struct stat info;
+
+	return lstat(path, &info) == 0;
+}
+
+bool set_require_free(const char *dir, const char *const *names, struct error *err)
+{
+	AUTO_STRV struct strv taken = { 0 };
+
+	if (is_taken(dir) && !path_is_dir(dir))
+		return fail(err, "nothing was written, because '%s' is no folder", dir);
+	for (; *names; names++) {
+		AUTO_STR char *path = path_join(dir, *names);
+
+		if (is_taken(path))
+			strv_add(&taken, path);
+	}
+
+	AUTO_STR char *shown = strv_summary(&taken, 2);
+
+	return !taken.count ||
+	       fail(err, "nothing was written, because it would overwrite %s; name another folder with --out", shown);
+}
+
+void set_discard(const char *dir, const char *const *names)
+{
+	for (; *names; names++) {
+		AUTO_STR char *path = path_join(dir, *names);
+
+		if (unlink(path) < 0)
+			dir_remove(path, NULL);
+	}
+	rmdir(dir);
+}
+
+bool set_add_file(const char *dir, const char *name, const char *text, struct error *err)
+{
+	AUTO_STR char *path = path_join(dir, name);
+	AUTO_STR char *parent = path_parent(path);
+
+	return is_taken(path) || (dir_create(parent, err) && file_write_str(path, text, err));
+}
+
+static char *quoted(const char *text)
+{
+	/* A JSON string is a YAML string too. */
+	AUTO_JSON cJSON *string = cJSON_CreateString(text);
+
+	return json_print(string);
+}
+
+bool set_add_experiment(const char *dir, const char *name, const char *tasks, struct error *err)
+{
+	AUTO_STR char *title = quoted(name);
+	AUTO_STR char *unnamed = str_replace(asset_text("import/experiment.yaml"), "TASKS", tasks);
+	AUTO_STR char *text = str_replace(unnamed, "NAME", title);
+
+	return set_add_file(dir, "experiment.yaml", text, err);
+}
+
+void set_add_text(struct buf *yaml, const char *key, const char *text)
+{
+	AUTO_STR char *value = text ? quoted(text) : NULL;
+
+	if (value)
+		buf_format(yaml, "%s: %s\n", key, value);
+}
+
+void set_add_list(struct buf *yaml, const char *key, const struct strv *items)
+{
+	if (items->count)
+		buf_format(yaml, "%s:\n", key);
+	STRV_EACH(item, items) {
+		AUTO_STR char *value = quoted(item);
+
+		buf_format(yaml, "  - %s\n", value);
+	}
+}

@@ -1,5 +1,6 @@
 #include "pilab/import/history.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "pilab/base/str.h"
@@ -46,34 +47,75 @@ git_commit *history_find(struct objects *repository, const char *revision, struc
 	return (git_commit *)commit;
 }
 
-/* Either end of a range may be left out, for HEAD. */
-static bool mark(struct objects *repository, git_revwalk *walk, const char *revision,
-                 int (*how)(git_revwalk *, const git_oid *), struct error *err)
+static git_commit *lookup(git_repository *repository, const char *id)
 {
-	AUTO_COMMIT git_commit *commit = history_find(repository, *revision ? revision : "HEAD", err);
+	git_commit *commit = NULL;
+	git_oid parsed;
 
-	return commit && git_ok(how(walk, git_commit_id(commit)), "read the history", err);
+	return git_oid_fromstr(&parsed, id) == 0 && git_commit_lookup(&commit, repository, &parsed) == 0 ? commit
+	                                                                                                 : NULL;
+}
+
+/* Appends `start` and those of its ancestors that are there and not in `hidden`, nearest first. */
+static void add_ancestry(const git_commit *start, const struct strv *hidden, size_t most, struct strv *ids)
+{
+	if (!strv_has(hidden, git_oid_tostr_s(git_commit_id(start))))
+		strv_add(ids, git_oid_tostr_s(git_commit_id(start)));
+	for (size_t next = 0; next < ids->count; next++) {
+		AUTO_COMMIT git_commit *commit = lookup(git_commit_owner(start), ids->items[next]);
+
+		for (unsigned i = 0; commit && i < git_commit_parentcount(commit) && ids->count < most; i++) {
+			AUTO_STR char *id = str_copy(git_oid_tostr_s(git_commit_parent_id(commit, i)));
+			AUTO_COMMIT git_commit *parent = lookup(git_commit_owner(start), id);
+
+			if (parent && !strv_has(hidden, id) && !strv_has(ids, id))
+				strv_add(ids, id);
+		}
+	}
+}
+
+/* Before 1.7, libgit2's own walk fails wherever it comes near the edge of a shallow clone. */
+static void list_shallow(const git_commit *from, const git_commit *to, size_t most, struct strv *ids)
+{
+	AUTO_STRV struct strv hidden = { 0 };
+
+	if (from)
+		add_ancestry(from, &(struct strv){ 0 }, SIZE_MAX, &hidden);
+	add_ancestry(to, &hidden, most, ids);
+}
+
+static bool list_whole(const git_commit *from, const git_commit *to, size_t most, struct strv *ids, struct error *err)
+{
+	AUTO(drop_walk) git_revwalk *walk = NULL;
+	git_oid id;
+	int code = git_revwalk_new(&walk, git_commit_owner(to));
+
+	if (code == 0)
+		code = git_revwalk_push(walk, git_commit_id(to));
+	if (code == 0 && from)
+		code = git_revwalk_hide(walk, git_commit_id(from));
+	while (code == 0 && ids->count < most && (code = git_revwalk_next(&id, walk)) == 0)
+		strv_add(ids, git_oid_tostr_s(&id));
+	return code == GIT_ITEROVER || git_ok(code, "read the history", err);
 }
 
 bool history_list(struct objects *repository, const char *revisions, size_t most, struct strv *ids, struct error *err)
 {
-	AUTO(drop_walk) git_revwalk *walk = NULL;
-	const char *dots = strstr(revisions, "..");
-	AUTO_STR char *from = dots ? str_copy_n(revisions, (size_t)(dots - revisions)) : NULL;
-	git_oid id;
-	int code = 0;
+	const char *dots = strstr(revisions, ".."), *newer = dots ? dots + 2 : revisions;
+	AUTO_STR char *older = dots ? str_copy_n(revisions, (size_t)(dots - revisions)) : NULL;
 
-	if (dots && dots[2] == '.')
+	if (dots && *newer == '.')
 		return fail(err, "write a range with two dots, as in v1.0..main");
-	if (!git_ok(git_revwalk_new(&walk, repository->repository), "read the history", err) ||
-	    !mark(repository, walk, dots ? dots + 2 : revisions, git_revwalk_push, err) ||
-	    (from && !mark(repository, walk, from, git_revwalk_hide, err)))
+
+	/* Either end may be left out, for HEAD. */
+	AUTO_COMMIT git_commit *to = history_find(repository, *newer ? newer : "HEAD", err);
+	AUTO_COMMIT git_commit *from = to && older ? history_find(repository, *older ? older : "HEAD", err) : NULL;
+
+	if (!to || (older && !from))
 		return false;
-	while (ids->count < most && (code = git_revwalk_next(&id, walk)) == 0)
-		strv_add(ids, git_oid_tostr_s(&id));
-	if (code == GIT_ENOTFOUND && is_shallow(repository->repository))
-		return fail(err, "cannot follow '%s' back: " DEEPEN, revisions);
-	if (code != GIT_ITEROVER && !git_ok(code, "read the history", err))
+	if (is_shallow(repository->repository))
+		list_shallow(from, to, most, ids);
+	else if (!list_whole(from, to, most, ids, err))
 		return false;
 	return ids->count || fail(err, "the range '%s' holds no commit; the older end comes first", revisions);
 }

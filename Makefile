@@ -19,8 +19,9 @@ LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
 # Every file under src/ that is not C is embedded, as is the task that `pilab init` writes.
 ASSETS := $(sort $(shell find src fixtures/slugify -name node_modules -prune -o -type f ! -name '*.c' -print))
 UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/fuzz/*_fuzz.c)))
 
-.PHONY: all units test install uninstall dist deb clean packages print-cflags lint
+.PHONY: all units fuzz test install uninstall dist deb clean packages print-cflags lint
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/pilab
@@ -51,6 +52,15 @@ $(UNITS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/libpilab.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
 units: $(UNITS)
+
+# scripts/fuzz builds these, with clang and the flags that they need.
+$(FUZZERS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/libpilab.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $(WRAPS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tests/fuzz/experiment_fuzz: WRAPS = -Wl,--wrap=file_read_text,--wrap=glob
+
+fuzz:
+	scripts/fuzz
 
 test:
 	scripts/test
@@ -94,4 +104,4 @@ deb: $(BUILD)/pilab
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(UNITS:=.d)
+-include $(OBJECTS:.o=.d) $(UNITS:=.d) $(FUZZERS:=.d)

@@ -1,0 +1,10 @@
+#!/usr/bin/env bats
+# The seeds, the inputs that once broke a parser, and a short, repeatable search from them.
+
+@test "every parser survives its data and 3000 variations" {
+	local targets=("$BATS_TEST_DIRNAME"/*_fuzz.c)
+
+	PILAB_FUZZ_SEED=1 run "$BATS_TEST_DIRNAME/../../scripts/fuzz"
+	[ "$status" -eq 0 ]
+	[ "$(grep -c ': Done 3000 runs' <<<"$output")" -eq "${#targets[@]}" ]
+}

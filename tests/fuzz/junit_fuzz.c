@@ -1,0 +1,37 @@
+/* A solution's JUnit report, then a trial's: a PASS needs a readable report in which no test is failed or missing. */
+
+#include "fuzz.h"
+#include "pilab/run/evidence.h"
+
+static void read_evidence(struct evidence *evidence, const char *name)
+{
+	AUTO_STR char *dir = path_join(fuzz_scratch(), name);
+
+	evidence_read(evidence, dir, NULL, "/work");
+}
+
+static bool passes(const struct evidence *evidence, const cJSON *known)
+{
+	AUTO_JSON cJSON *result = cJSON_CreateObject();
+
+	evidence_decide(evidence, known, result);
+	REQUIRE(!strchr(json_str(result, "detail"), '\n'));
+	return result_verdict(result) == VERDICT_PASS;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO_EVIDENCE struct evidence solution = { 0 };
+	AUTO_EVIDENCE struct evidence trial = { 0 };
+
+	fuzz_write_files(data, size, WORDS("solution/report.xml", "trial/report.xml"));
+	read_evidence(&solution, "solution");
+	read_evidence(&trial, "trial");
+
+	AUTO_JSON cJSON *known = evidence_known(&solution, false);
+
+	REQUIRE(passes(&solution, NULL) == passes(&solution, known));
+	if (passes(&trial, known))
+		REQUIRE(trial.passed.count && !trial.failed.count && !trial.nameless.count && !trial.unreadable);
+	return 0;
+}

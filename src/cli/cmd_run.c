@@ -8,8 +8,6 @@
 #include "pilab/cli/dry_run.h"
 #include "pilab/cli/progress.h"
 #include "pilab/cli/steps.h"
-#include "pilab/report/report.h"
-#include "pilab/run/placement.h"
 #include "pilab/store/attempts.h"
 #include "pilab/store/folder.h"
 
@@ -60,23 +58,7 @@ static int load(struct run *run)
 
 static int consent_to_host(struct run *run)
 {
-	for (size_t i = 0; i < run->rig.condition_count; i++) {
-		const cJSON *condition = run->rig.conditions[i];
-
-		if (isolation_of(condition) != ISOLATION_HOST)
-			continue;
-
-		bool allowed = arguments_has(run->args, "allow-host");
-
-		console_note(
-		        "%s: condition %s has no isolation: the model's commands run on this machine as you, and can read and "
-		        "change your files, find your keys and the hidden tests, and use the network%s",
-		        allowed ? "warning" : json_str(condition, "at"), json_str(condition, "name"),
-		        allowed ? "" : "; add --allow-host to accept that");
-		if (!allowed)
-			return EXIT_USAGE;
-	}
-	return EXIT_OK;
+	return steps_consent_to_host(&run->rig, run->args);
 }
 
 static int resolve_models(struct run *run)
@@ -151,29 +133,7 @@ static int execute(struct run *run)
 
 static int conclude(struct run *run)
 {
-	AUTO_ERROR struct error err = { 0 };
-	AUTO_STRV struct strv below = { 0 };
-	AUTO_STR char *page = path_join(run->dir, "report.html");
-	AUTO_REPORT struct report *report = report_of_run(run->dir, &err);
-
-	if (!report)
-		return console_fail(EXIT_INCOMPLETE, &err);
-	report_render(report, arguments_has(run->args, "json") ? "json" : "table", console_colour(stdout), stdout);
-	fflush(stdout);
-	if (report_save(report, "html", page, &err))
-		console_note("Report: %s", page);
-	else
-		console_warn("%s", err.message);
-
-	bool holds = isnan(run->fail_under) || report_holds_rate(report, run->fail_under, &below);
-
-	STRV_EACH(sentence, &below)
-		console_note("%s", sentence);
-	if (!report_complete(report))
-		console_note("The run is incomplete; resume it with --out %s", run->dir);
-	if (interrupt_signal())
-		return 128 + interrupt_signal();
-	return !report_complete(report) ? EXIT_INCOMPLETE : holds ? EXIT_OK : EXIT_GATE;
+	return steps_conclude(run->dir, arguments_has(run->args, "json"), run->fail_under);
 }
 
 static int run_experiment(const struct arguments *args)

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "pilab/base/interrupt.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/cli/console.h"
 #include "pilab/report/report.h"
+#include "pilab/run/placement.h"
 #include "pilab/spec/experiment.h"
+#include "pilab/store/folder.h"
 
 void steps_notify(const char *message)
 {
@@ -57,6 +60,27 @@ int steps_load(const char *path, const struct arguments *args, cJSON **experimen
 	if (!apply_options(loaded, args, &err))
 		return console_fail(EXIT_USAGE, &err);
 	*experiment = take_json(&loaded);
+	return EXIT_OK;
+}
+
+int steps_consent_to_host(const struct rig *rig, const struct arguments *args)
+{
+	for (size_t i = 0; i < rig->condition_count; i++) {
+		const cJSON *condition = rig->conditions[i];
+
+		if (isolation_of(condition) != ISOLATION_HOST)
+			continue;
+
+		bool allowed = arguments_has(args, "allow-host");
+
+		console_note(
+		        "%s: condition %s has no isolation: the model's commands run on this machine as you, and can read and "
+		        "change your files, find your keys and the hidden tests, and use the network%s",
+		        allowed ? "warning" : json_str(condition, "at"), json_str(condition, "name"),
+		        allowed ? "" : "; add --allow-host to accept that");
+		if (!allowed)
+			return EXIT_USAGE;
+	}
 	return EXIT_OK;
 }
 
@@ -128,11 +152,38 @@ int steps_require_sound(struct rig *rig, bool skipped)
 	return EXIT_OK;
 }
 
+int steps_conclude(const char *dir, bool as_json, double fail_under)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STRV struct strv below = { 0 };
+	AUTO_STR char *page = path_join(dir, "report.html");
+	AUTO_REPORT struct report *report = folder_is_run(dir) ? report_of_run(dir, &err) : report_open(dir, &err);
+
+	if (!report)
+		return console_fail(EXIT_INCOMPLETE, &err);
+	report_render(report, as_json ? "json" : "table", console_colour(stdout), stdout);
+	fflush(stdout);
+	if (report_save(report, "html", page, &err))
+		console_note("Report: %s", page);
+	else
+		console_warn("%s", err.message);
+
+	bool holds = isnan(fail_under) || report_holds_rate(report, fail_under, &below);
+
+	STRV_EACH(sentence, &below)
+		console_note("%s", sentence);
+	if (!report_complete(report))
+		console_note("The run is incomplete; resume it with --out %s", dir);
+	if (interrupt_signal())
+		return 128 + interrupt_signal();
+	return !report_complete(report) ? EXIT_INCOMPLETE : holds ? EXIT_OK : EXIT_GATE;
+}
+
 void steps_save_page(const char *dir)
 {
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STR char *path = path_join(dir, "report.html");
-	AUTO_REPORT struct report *report = report_open(dir, &err);
+	AUTO_REPORT struct report *report = report_of_run(dir, &err);
 
 	if (!report || !report_save(report, "html", path, &err))
 		console_warn("%s", err.message);

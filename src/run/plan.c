@@ -9,6 +9,7 @@
 #include "pilab/format/quantity.h"
 #include "pilab/run/identity.h"
 #include "pilab/spec/experiment.h"
+#include "pilab/spec/settings.h"
 #include "pilab/store/folder.h"
 #include "pilab/store/result.h"
 
@@ -19,7 +20,7 @@ bool shard_parse(const char *text, struct shard *shard, struct error *err)
 	double index, count;
 
 	if (!slash || !quantity_number(first, &index) || !quantity_number(slash + 1, &count) || index != floor(index) ||
-	    count != floor(count) || index < 1 || index > count || count > 10000)
+	    count != floor(count) || index < 1 || index > count || count > MOST_SHARDS)
 		return fail(err, "--shard: expected I/N with I from 1 to N, such as 2/4, got '%s'", text);
 	*shard = (struct shard){ (size_t)index, (size_t)count };
 	return true;
@@ -31,15 +32,29 @@ void slots_add(struct slots *slots, struct slot slot)
 	slots->items[slots->count++] = slot;
 }
 
+/* After so many rounds, the deal would give each task the same shards again. */
+static size_t dealing_period(size_t tasks, size_t shards)
+{
+	size_t period = tasks;
+
+	while (period % shards)
+		period += tasks;
+	return period;
+}
+
+/*
+ * Each arm's trials are dealt round the shards. The arms start evenly apart, so the shards' totals differ by at most
+ * one too; and the deal moves on by one each period, so no task stays on one machine. More trials later move none.
+ */
 void plan_slots(const struct rig *rig, struct shard shard, struct slots *slots)
 {
 	size_t arms = rig->model_count * rig->condition_count,
-	       rounds = json_size(rig->experiment, "trials") * rig->task_count;
+	       rounds = json_size(rig->experiment, "trials") * rig->task_count,
+	       period = dealing_period(rig->task_count, shard.count);
 
-	/* Each arm's trials are dealt round the shards. More trials later never move one to another shard. */
 	for (size_t round = 0; round < rounds; round++)
 		for (size_t arm = 0; arm < arms; arm++)
-			if ((round + arm) % shard.count == shard.index - 1)
+			if ((round + round / period + arm * shard.count / arms) % shard.count == shard.index - 1)
 				slots_add(slots,
 				          (struct slot){ round % rig->task_count, arm / rig->condition_count,
 				                         arm % rig->condition_count, round / rig->task_count + 1 });
@@ -115,6 +130,23 @@ static cJSON *with_image(const cJSON *cell)
 	return settings;
 }
 
+/* A machine that only submits has not looked for images, and so takes the planned one for granted. */
+static cJSON *settings_now(const struct rig *rig, const struct slot *slot, const cJSON *planned)
+{
+	if (rig_cell(rig, slot->task, slot->condition))
+		return with_image(rig_cell(rig, slot->task, slot->condition));
+
+	cJSON *settings = settings_resolve(rig->experiment, rig->tasks[slot->task], rig->conditions[slot->condition]);
+
+	json_set_str(settings, "image", json_str(planned, "image.id"));
+	return settings;
+}
+
+static bool is_resolved(const cJSON *model)
+{
+	return !json_str(model, "provider") || json_get(model, "url");
+}
+
 static void compare_cell(const cJSON *plan, const cJSON *cell, const struct rig *rig, struct strv *changes)
 {
 	const char *task = json_str(cell, "task"), *model = json_str(cell, "model"),
@@ -126,15 +158,14 @@ static void compare_cell(const cJSON *plan, const cJSON *cell, const struct rig 
 	if (slot.task < rig->task_count)
 		note_change(changes, "task", task, json_find(json_get(plan, "tasks"), "name", task),
 		            identity_of_task(rig->tasks[slot.task]));
-	if (slot.model < rig->model_count)
+	if (slot.model < rig->model_count && is_resolved(rig->models[slot.model]))
 		note_change(changes, "model", model, json_find(json_get(plan, "models"), "label", model),
 		            identity_of_model(rig->models[slot.model]));
 	if (slot.condition < rig->condition_count)
 		note_change(changes, "condition", condition, json_find(json_get(plan, "conditions"), "name", condition),
 		            identity_of_condition(rig->conditions[slot.condition]));
 	if (slot.task < rig->task_count && slot.condition < rig->condition_count)
-		note_change(changes, "the settings of condition", condition, settings,
-		            with_image(rig_cell(rig, slot.task, slot.condition)));
+		note_change(changes, "the settings of condition", condition, settings, settings_now(rig, &slot, cell));
 }
 
 bool plan_check_resume(const cJSON *plan, const char *dir, const struct rig *rig, struct shard shard, struct error *err)

@@ -15,6 +15,8 @@ void steps_notify(const char *message);
 int steps_report_problems(const struct problems *problems);
 /* Reads an experiment, and applies the command's --task, --model, --condition, --trials and --jobs. */
 int steps_load(const char *path, const struct arguments *args, cJSON **experiment);
+/* Refuses a condition with no isolation, unless the command has --allow-host. */
+int steps_consent_to_host(const struct rig *rig, const struct arguments *args);
 int steps_resolve_models(struct roster *roster, struct rig *rig, bool needs_keys);
 /* Opens the stage in the run's folder `dir`, or apart for NULL; stores the tasks; finds their images. */
 int steps_prepare(struct rig *rig, const char *dir);
@@ -22,6 +24,8 @@ int steps_prepare(struct rig *rig, const char *dir);
 int steps_require_sound(struct rig *rig, bool skipped);
 /* Prints a task's outcome of a check, and the end of its log if it is unsound. */
 void steps_print_check(FILE *out, const cJSON *outcome);
+/* Prints and saves the report on a run, or on a folder of shards, and judges it. `fail_under` may be NAN. */
+int steps_conclude(const char *dir, bool as_json, double fail_under);
 /* Rewrites the run's report.html. */
 void steps_save_page(const char *dir);
 

@@ -5,6 +5,10 @@
 
 #include "pilab/run/rig.h"
 
+enum {
+	MOST_SHARDS = 10000
+};
+
 struct shard {
 	size_t index, count; /* from 1; 1 of 1 for a whole run */
 };

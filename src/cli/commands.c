@@ -3,6 +3,7 @@
 /* Each is defined in the cmd_*.c file of its name. */
 extern const struct command command_init;
 extern const struct command command_run;
+extern const struct command command_submit;
 extern const struct command command_check;
 extern const struct command command_regrade;
 extern const struct command command_replay;
@@ -27,6 +28,7 @@ const struct command *const commands[] = {
 	&command_init,
 	&command_check,
 	&command_run,
+	&command_submit,
 	&command_report,
 	&command_compare,
 	&command_show,

@@ -29,6 +29,8 @@ bool roster_resolve(struct roster *roster, struct rig *rig, struct problems *pro
 		        i < rig->model_count ? rig->models[i] : json_get(rig->experiment, "judge");
 		AUTO_ERROR struct error mistake = { 0 };
 
+		if (json_str(model, "provider") && roster->lacks_engine)
+			continue;
 		if (json_str(model, "provider") && !catalogue && !(catalogue = read_catalogue(rig, err)))
 			return false;
 		if (!catalogue_resolve(catalogue, model, &mistake))

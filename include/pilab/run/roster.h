@@ -11,6 +11,7 @@ struct roster {
 	cJSON **models; /* borrowed from the rig; the judge, if there is one, is last */
 	struct key *keys;
 	size_t count;
+	bool lacks_engine; /* set by the caller: the models of Pi's catalogue then stay unresolved */
 };
 
 #define AUTO_ROSTER AUTO(roster_free)

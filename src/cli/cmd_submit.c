@@ -1,0 +1,275 @@
+#include <signal.h>
+
+#include "pilab/base/clock.h"
+#include "pilab/base/file.h"
+#include "pilab/base/interrupt.h"
+#include "pilab/base/path.h"
+#include "pilab/base/process.h"
+#include "pilab/base/str.h"
+#include "pilab/cli/console.h"
+#include "pilab/cli/steps.h"
+#include "pilab/container/engine.h"
+#include "pilab/run/batch.h"
+#include "pilab/run/slurm.h"
+#include "pilab/store/folder.h"
+
+enum {
+	LONGEST_PAUSE = 30,    /* seconds between two questions to the controller */
+	LONGEST_SILENCE = 900, /* of the controller, before we stop waiting */
+	STOPPING_TIME = 60,    /* for cancelled shards to store what they have */
+	EXPLAINED_SHARDS = 3,
+	SHOWN_LINES = 8
+};
+
+struct submission {
+	const struct arguments *args;
+	size_t at_once;
+	double fail_under;
+	struct rig rig;
+	struct roster roster;
+	struct batch batch;
+};
+
+static void submission_free(struct submission *submission)
+{
+	batch_close(&submission->batch);
+	roster_free(&submission->roster);
+	rig_close(&submission->rig);
+}
+
+static int load(struct submission *submission)
+{
+	AUTO_ERROR struct error err = { 0 };
+	const struct arguments *args = submission->args;
+	cJSON *experiment = NULL;
+
+	if (!arguments_has(args, "shards"))
+		fail(&err, "say how many jobs to split the run in, such as --shards 8");
+	if (err.message || !arguments_count(args, "shards", 1, MOST_SHARDS, &submission->batch.count, &err) ||
+	    !arguments_count(args, "at-once", 1, MOST_SHARDS, &submission->at_once, &err) ||
+	    !arguments_rate(args, "fail-under", &submission->fail_under, &err) ||
+	    !slurm_check_options(&args->rest, &err))
+		return console_fail(EXIT_USAGE, &err);
+
+	int code = steps_load(args->operands.items[0], args, &experiment);
+
+	if (code)
+		return code;
+	rig_init(&submission->rig, experiment, steps_notify);
+	submission->batch.rig = &submission->rig;
+	return steps_consent_to_host(&submission->rig, args);
+}
+
+/* A login node often has no engine, so only Pi's catalogue is asked of one, and only if it answers. */
+static int check_keys(struct submission *submission)
+{
+	bool needs_engine = json_str(submission->rig.experiment, "judge.provider") != NULL;
+
+	for (size_t i = 0; i < submission->rig.model_count; i++)
+		needs_engine |= json_str(submission->rig.models[i], "provider") != NULL;
+	submission->roster.lacks_engine = needs_engine && !engine_check(NULL, NULL);
+	if (submission->roster.lacks_engine)
+		console_warn(
+		        "no engine answers here, so the models from Pi's catalogue and their keys are checked only "
+		        "when a shard starts");
+	return steps_resolve_models(&submission->roster, &submission->rig, true);
+}
+
+static int claim_folder(struct submission *submission)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!stage_open(&submission->rig.stage, NULL, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (!rig_store_files(&submission->rig, &err))
+		return console_fail(EXIT_USAGE, &err);
+	if (!slurm_check_installed(&err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	if (!batch_open(&submission->batch, arguments_value(submission->args, "out"), &err) ||
+	    !batch_check_resume(&submission->batch, &err))
+		return console_fail(EXIT_USAGE, &err);
+	return EXIT_OK;
+}
+
+static int leave_running(const struct batch *batch)
+{
+	console_note("Job %s may still be in the queue; submit again with --out %s to wait for it", batch->job,
+	             batch->dir);
+	return EXIT_INCOMPLETE;
+}
+
+static int cancel(struct batch *batch)
+{
+	AUTO_ERROR struct error err = { 0 };
+	struct array_state state;
+
+	console_note("Cancelling job %s", batch->job);
+	if (!slurm_cancel(batch->job, &err)) {
+		console_warn("%s", err.message);
+		return leave_running(batch);
+	}
+	for (double deadline = clock_now() + STOPPING_TIME; clock_now() < deadline; clock_sleep(1)) {
+		if (slurm_ask(batch->job, &state, NULL) && !state.waiting && !state.running) {
+			batch_forget_job(batch);
+			return EXIT_OK;
+		}
+	}
+	return leave_running(batch);
+}
+
+/* The longer a job has taken, the less often the controller is asked. */
+static void pause_since(double started)
+{
+	double until = clock_now() + fmin(1 + (clock_now() - started) / 20, LONGEST_PAUSE);
+
+	while (clock_now() < until && !interrupt_signal())
+		clock_sleep(0.1);
+}
+
+static int await_job(struct submission *submission)
+{
+	struct batch *batch = &submission->batch;
+	struct array_state state, shown = { 0 };
+
+	for (double started = clock_now(), heard = started; batch->job && !interrupt_signal(); pause_since(started)) {
+		AUTO_ERROR struct error err = { 0 };
+
+		if (!slurm_ask(batch->job, &state, &err)) {
+			console_warn("%s", err.message);
+			if (clock_now() - heard > LONGEST_SILENCE)
+				return leave_running(batch);
+			continue;
+		}
+		heard = clock_now();
+		if (!state.waiting && !state.running) {
+			batch_forget_job(batch);
+			break;
+		}
+		if (state.waiting != shown.waiting || state.running != shown.running)
+			console_note("Job %s: %zu running, %zu waiting", batch->job, state.running, state.waiting);
+		shown = state;
+	}
+	if (!batch->job)
+		return EXIT_OK;
+	/* A dropped connection is no wish to lose the place in the queue. */
+	return interrupt_signal() == SIGHUP ? leave_running(batch) : cancel(batch);
+}
+
+static void shard_command(const struct arguments *args, struct strv *command)
+{
+	strv_add_owned(command, process_self());
+	strv_add(command, "run");
+	strv_format(command, "%s%s", *args->operands.items[0] == '-' ? "./" : "", args->operands.items[0]);
+	for (size_t i = 0; i < args->names.count; i++) {
+		const char *name = args->names.items[i], *value = args->values.items[i];
+
+		if (!str_in(name, WORDS("shards", "at-once", "out", "fail-under", "json")))
+			strv_format(command, "--%s%s%s", name, *value ? "=" : "", value);
+	}
+}
+
+static int submit(struct submission *submission)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_STRV struct strv command = { 0 };
+	struct batch *batch = &submission->batch;
+
+	/* An earlier job that we waited for may have begun shards since the first check. */
+	if (!batch_check_resume(batch, &err))
+		return console_fail(EXIT_USAGE, &err);
+	batch_find_missing(batch);
+	if (!batch->missing_count || interrupt_signal())
+		return EXIT_OK;
+	shard_command(submission->args, &command);
+	if (!batch_submit(batch, &command, submission->at_once, &submission->args->rest, &err))
+		return console_fail(EXIT_INCOMPLETE, &err);
+	console_note("Submitted %zu of %zu shard%s as job %s, in %s", batch->missing_count, batch->count,
+	             str_plural(batch->count), batch->job, batch->dir);
+	return EXIT_OK;
+}
+
+static void explain_shard(const struct batch *batch, size_t index)
+{
+	AUTO_STR char *path = batch_shard_log(batch, index);
+	AUTO_BUF struct buf log = { 0 };
+	AUTO_STRV struct strv lines = { 0 };
+
+	if (!file_read(path, 64 * MIB, &log, NULL)) {
+		console_note("Shard %zu/%zu left no log: it never began, or its node cannot write to %s", index,
+		             batch->count, batch->dir);
+		return;
+	}
+	console_note("Shard %zu/%zu is not complete; %s ends:", index, batch->count, path);
+	strv_split(&lines, buf_str(&log), "\n");
+	for (size_t i = lines.count > SHOWN_LINES ? lines.count - SHOWN_LINES : 0; i < lines.count; i++)
+		console_note("  | %s", lines.items[i]);
+}
+
+static int conclude(struct submission *submission)
+{
+	AUTO_STRV struct strv runs = { 0 };
+	struct batch *batch = &submission->batch;
+	size_t refused = 0;
+	int code = EXIT_INCOMPLETE;
+
+	batch_find_missing(batch);
+	for (size_t i = 0; i < batch->missing_count && !interrupt_signal(); i++) {
+		refused += batch_shard_status(batch, batch->missing[i]) == EXIT_USAGE;
+		if (i < EXPLAINED_SHARDS)
+			explain_shard(batch, batch->missing[i]);
+	}
+	if (refused == batch->count)
+		return EXIT_USAGE;
+	folder_find_runs(batch->dir, &runs);
+	if (runs.count)
+		code = steps_conclude(batch->dir, arguments_has(submission->args, "json"), submission->fail_under);
+	/* A shard that never began its top-up leaves no gap in the report. */
+	return batch->missing_count ? EXIT_INCOMPLETE : code;
+}
+
+static int submit_experiment(const struct arguments *args)
+{
+	/* The first wait is for an array that an earlier call left in the queue. */
+	static int (*const steps[])(struct submission *) = {
+		check_keys, claim_folder, await_job, submit, await_job, conclude,
+	};
+	AUTO(submission_free) struct submission submission = { .args = args, .fail_under = NAN, .batch.lock = -1 };
+	int code = load(&submission);
+
+	interrupt_catch();
+	for (size_t i = 0; !code && i < COUNT(steps); i++)
+		code = steps[i](&submission);
+	return interrupt_signal() ? 128 + interrupt_signal() : code;
+}
+
+const struct command command_submit = {
+	.name = "submit",
+	.operands = "EXP.yaml [-- SBATCH OPTIONS]",
+	.least = 1,
+	.most = 1,
+	.passes_rest = true,
+	.summary = "Run an experiment's shards as a Slurm job array, and report",
+	.details = "The nodes need an engine, and must see this pilab, the experiment and DIR at\n"
+	           "the same paths. With --out on an earlier folder, only the shards with trials\n"
+	           "left are submitted. Ctrl-C cancels the array.",
+	.examples = WORDS("pilab submit experiment.yaml --shards 8 --out runs/big",
+	                  "pilab submit experiment.yaml --shards 40 --at-once 10 -- --time=2:00:00 -c 4"),
+	.options =
+	        (const struct option[]){
+	                { "shards", "N", "how many jobs to split the run in (required)", 0 },
+	                { "at-once", "N", "the most shards that may run together", 0 },
+	                { "out", "DIR", "the shared folder (default: a new one under runs/)", 0 },
+	                { "trials", "N", "repeats of each task, model and condition", 0 },
+	                { "jobs", "N", "agents at work at once in each shard, up to 64", 'j' },
+	                { "model", "LABEL", "only this model; may be repeated", 0 },
+	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
+	                { "condition", "NAME", "only this condition; may be repeated", 0 },
+	                { "fail-under", "RATE", "exit 1 if an arm's pooled pass rate is below this", 0 },
+	                { "json", NULL, "print the report as JSON", 0 },
+	                { "no-check", NULL, "do not prove the tasks sound first", 0 },
+	                { "keep-work", NULL, "keep each agent's work tree, which may be unsafe", 0 },
+	                { "allow-host", NULL, "accept conditions with 'isolation: host'", 0 },
+	                { 0 },
+	        },
+	.run = submit_experiment,
+};

@@ -56,6 +56,19 @@ static void set_usage(struct usage *usage, double prompt, double read, double wr
 			                 .output = output };
 }
 
+static void read_bill(struct usage *usage, const cJSON *told)
+{
+	const cJSON *details = json_get(told, "cost_details");
+	double in_parts = json_num_or(details, "upstream_inference_prompt_cost", 0) +
+	                  json_num_or(details, "upstream_inference_completions_cost", 0);
+
+	usage->billed = json_num_or(told, "cost", usage->billed);
+	/* With the user's own upstream key, OpenRouter's `cost` is only its fee. */
+	if (json_true(told, "is_byok"))
+		usage->billed =
+		        json_num_or(told, "cost", 0) + json_num_or(details, "upstream_inference_cost", in_parts);
+}
+
 static void read_chat_usage(struct reading *reading, const cJSON *usage)
 {
 	double cached = 0;
@@ -66,10 +79,7 @@ static void read_chat_usage(struct reading *reading, const cJSON *usage)
 		cached = count(usage, *key);
 	set_usage(&reading->usage, count(usage, "prompt_tokens"), cached,
 	          count(usage, "prompt_tokens_details.cache_write_tokens"), count(usage, "completion_tokens"));
-	reading->usage.billed = json_num_or(usage, "cost", reading->usage.billed);
-	/* With the user's own upstream key, OpenRouter's `cost` is only its fee. */
-	if (json_true(usage, "is_byok"))
-		reading->usage.billed += json_num_or(usage, "cost_details.upstream_inference_cost", 0);
+	read_bill(&reading->usage, usage);
 }
 
 static void read_completions(struct reading *reading, const cJSON *event)
@@ -139,7 +149,7 @@ static void read_anthropic(struct reading *reading, const cJSON *event)
 	update(&usage->cache_read, told, "cache_read_input_tokens");
 	update(&usage->cache_write, told, "cache_creation_input_tokens");
 	update(&usage->cache_write_1h, told, "cache_creation.ephemeral_1h_input_tokens");
-	usage->billed = json_num_or(told, "cost", usage->billed);
+	read_bill(usage, told);
 	usage->known = usage_prompt(usage) + usage->output > 0;
 }
 

@@ -106,6 +106,8 @@ static bool open_server(struct gateway *gateway, bool for_agent, struct error *e
 	if (fd < 0 || evhttp_accept_socket(server, fd) < 0)
 		return fail_os(err, errno, "listen on", path);
 	evhttp_set_gencb(server, for_agent ? serve_agent : serve_other, gateway);
+	/* libevent 2.2 would give up on a slow model after 50 s; only the trial's own time may. */
+	evhttp_set_timeout(server, 7 * 24 * 3600);
 	evhttp_set_allowed_methods(server, UINT16_MAX);
 	evhttp_set_max_headers_size(server, 64 * KIB);
 	evhttp_set_max_body_size(server, (ev_ssize_t)(for_agent ? 32 * MIB : 256 * KIB));

@@ -56,33 +56,40 @@ static void get(struct reply *reply, const char *url, const struct route *route,
 	reply->body = json_parse(text, strlen(text));
 }
 
-/* Each kind of local server tells its context in a place of its own. */
-static size_t context_of(const cJSON *listed, const struct route *route, const char *key)
+/* A page beside the API, as llama.cpp and Ollama have them. */
+static void get_own_page(struct reply *reply, const char *page, const struct route *route, const char *key)
 {
-	AUTO(reply_free) struct reply llama = { 0 };
-	AUTO(reply_free) struct reply ollama = { 0 };
-	AUTO_STR char *root =
-	        str_copy_n(route->base_url, strlen(route->base_url) - (str_ends(route->base_url, "/v1") ? 3 : 0));
-	AUTO_STR char *properties = str_format("%s/props", root);
-	AUTO_STR char *loaded = str_format("%s/api/ps", root);
+	int root = (int)strlen(route->base_url) - (str_ends(route->base_url, "/v1") ? 3 : 0);
+	AUTO_STR char *url = str_format("%.*s%s", root, route->base_url, page);
 
+	get(reply, url, route, key);
+}
+
+/* Each kind of local server tells its context in a place of its own. */
+static size_t context_of(const cJSON *listed, const cJSON *properties, const struct route *route, const char *key)
+{
+	AUTO(reply_free) struct reply ollama = { 0 };
+
+	if (json_size(properties, "default_generation_settings.n_ctx"))
+		return json_size(properties, "default_generation_settings.n_ctx");
 	for (const char *const *name = WORDS("max_model_len", "loaded_context_length", "meta.n_ctx", "context_length");
 	     *name; name++)
 		if (json_size(listed, *name))
 			return json_size(listed, *name);
-	get(&llama, properties, route, key);
-	if (json_size(llama.body, "default_generation_settings.n_ctx"))
-		return json_size(llama.body, "default_generation_settings.n_ctx");
-	get(&ollama, loaded, route, key);
+	get_own_page(&ollama, "/api/ps", route, key);
 	return json_size(json_find(json_get(ollama.body, "models"), "name", route->model), "context_length");
 }
 
-static char *doubt_about(const cJSON *model, const cJSON *list, const struct route *route, const char *key)
+static char *doubt_about(const cJSON *model, const cJSON *list, const cJSON *properties, const struct route *route,
+                         const char *key)
 {
 	AUTO_STRV struct strv ids = { 0 };
 	AUTO_STR char *latest = str_format("%s:latest", route->model);
 	const cJSON *listed = json_find(list, "id", route->model);
-	size_t context = context_of(listed ? listed : json_count(list) == 1 ? json_first(list) : NULL, route, key);
+	size_t context = context_of(listed                  ? listed
+	                            : json_count(list) == 1 ? json_first(list)
+	                                                    : NULL,
+	                            properties, route, key);
 
 	JSON_EACH(entry, list)
 		strv_add(&ids, json_str_or(entry, "id", "?"));
@@ -98,42 +105,64 @@ static char *doubt_about(const cJSON *model, const cJSON *list, const struct rou
 	               : NULL;
 }
 
+static struct server_check answering(const struct route *route, char *warning)
+{
+	return (struct server_check){ true, str_format("%s answers", route->base_url), warning };
+}
+
+static struct server_check refusing(const struct reply *reply, const struct route *route, const char *key)
+{
+	AUTO_STR char *message = reply->body ? api_error_text(reply->body) : str_copy("");
+	AUTO_STR char *line = utf8_line(message, 200);
+	int status = (int)reply->status;
+	/* Not every server has the list, and neither a subscription's token nor a restricted key is good for it. */
+	bool tells_of_key = status != 404 && status != 403 && !strcasestr(line, "scope") &&
+	                    !(key && (strstr(key, "sk-ant-oat") || strchr(key, '.')));
+
+	if (tells_of_key && fault_classify(status, line, false) == FAULT_LASTING)
+		return (struct server_check){ false,
+			                      str_format("%s answered %d%s%s; %s", route->base_url, status,
+			                                 *line ? ": " : "", line, fault_cure(status, line)),
+			                      NULL };
+	return answering(
+	        route,
+	        str_format("it answered %d when asked for its models, so the key and the id are untested", status));
+}
+
 static struct server_check ask(const cJSON *model, const struct route *route, const char *key)
 {
-	AUTO(reply_free) struct reply reply = { 0 };
+	AUTO(reply_free) struct reply list = { 0 };
+	AUTO(reply_free) struct reply more = { 0 };
 	AUTO_STR char *url =
 	        str_format("%s%s/models", route->base_url, str_starts(route->api->path, "/v1/") ? "/v1" : "");
+	const char *provider = json_str(model, "provider");
+	/* These want their key in a way of their own, and Cloudflare would hand one in the usual header on. */
+	bool is_untestable =
+	        str_in(provider, WORDS("cloudflare-ai-gateway", "github-copilot", "google-vertex", "openai-codex"));
 
-	get(&reply, url, route, key);
-	if (!reply.status)
+	get(&list, url, route, is_untestable ? NULL : key);
+	if (!list.status)
 		return (struct server_check){
 			false,
 			str_format("cannot reach %s (%s); start it, or check base_url and the network", route->base_url,
-			           reply.error),
+			           list.error),
 			NULL
 		};
-
-	AUTO_STR char *message = reply.body ? api_error_text(reply.body) : str_copy("");
-	AUTO_STR char *line = utf8_line(message, 200);
-	/* Not every server has the list, and a subscription's token is not good for it. */
-	bool tells_of_key =
-	        reply.status != 404 && reply.status != 403 && !(key && (strstr(key, "sk-ant-oat") || strchr(key, '.')));
-
-	if (reply.status >= 300 && tells_of_key && fault_classify((int)reply.status, line, false) == FAULT_LASTING)
-		return (struct server_check){ false,
-			                      str_format("%s answered %ld%s%s; %s", route->base_url, reply.status,
-			                                 *line ? ": " : "", line, fault_cure((int)reply.status, line)),
-			                      NULL };
-	if (reply.status >= 300)
-		return (struct server_check){
-			true, str_format("%s answers", route->base_url),
-			str_format("it answered %ld when asked for its models, so the key and the id are untested",
-			           reply.status)
-		};
-	return (struct server_check){ true, str_format("%s answers", route->base_url),
-		                      json_str(model, "provider")
-		                              ? NULL
-		                              : doubt_about(model, json_get(reply.body, "data"), route, key) };
+	if (is_untestable)
+		return answering(route, str_copy("only a real request can test this provider's key"));
+	if (list.status >= 300)
+		return refusing(&list, route, key);
+	if (provider) {
+		get(&more, url, route, NULL);
+		return answering(route, more.status == 200
+		                                ? str_copy("it lists its models to anyone, so the key is untested")
+		                                : NULL);
+	}
+	/* llama.cpp lists its models to anyone too, but keeps this page for its key. */
+	get_own_page(&more, "/props", route, key);
+	if (more.status == 401 && json_find(json_get(list.body, "data"), "owned_by", "llamacpp"))
+		return refusing(&more, route, key);
+	return answering(route, doubt_about(model, json_get(list.body, "data"), more.body, route, key));
 }
 
 struct server_check server_check(const cJSON *model, const char *key)

@@ -130,6 +130,19 @@ TEST(an_opening_event_is_not_the_first_token)
 	meter_free(&meter);
 }
 
+TEST(a_routers_bill_includes_what_the_users_own_key_paid)
+{
+	static const char body[] =
+	        "{\"usage\":{\"prompt_tokens\":1,\"cost\":0.25,\"is_byok\":true,\"cost_details\":{\"upstream_inference_cost\":2}}}";
+	struct meter meter;
+
+	meter_init(&meter, api_find("openai-completions"));
+	meter_feed(&meter, body, strlen(body));
+	meter_finish(&meter);
+	assert_float_equal(meter.reading.usage.billed, 2.25, 1e-6);
+	meter_free(&meter);
+}
+
 TEST(errors_are_read_in_each_providers_layout)
 {
 	static const char *const cases[][2] = {
@@ -155,6 +168,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(answers_read_the_same_wherever_they_are_split),
 		cmocka_unit_test(an_opening_event_is_not_the_first_token),
+		cmocka_unit_test(a_routers_bill_includes_what_the_users_own_key_paid),
 		cmocka_unit_test(errors_are_read_in_each_providers_layout),
 	};
 

@@ -4,7 +4,8 @@
 // conversation's place in its list is the number of answers in it, so any number of trials can share the server.
 // Without that file, the latest prompt lists the tool calls to make, as [[TOOL, ARGS], ...] (Chat Completions only).
 // The port is written to DIR/port, each request to DIR/requests.jsonl, and each end of one to DIR/ends.jsonl.
-// A request's path chooses its API, from wire/. A GET is answered from DIR/www/; if DIR/key exists, only for that key.
+// A request's path chooses its API, from wire/. A GET is answered from DIR/www/; if DIR/key exists, only for that key,
+// unless FILE.public lies beside the file.
 // If DIR/tls.pem holds a key and a certificate, it also serves TLS, at DIR/tls-port and to whoever sends it a CONNECT:
 // as a proxy it answers for every host itself, and connects nowhere. Those hosts are logged to DIR/connects.jsonl.
 //
@@ -16,6 +17,7 @@
 //   body                         the error's whole body, in place of a message
 //   service_tier, answered_by    what OpenAI and Anthropic say of how a request was served
 //   cut | stream_error | silent  the stream breaks off, holds an error, or never starts
+//   gzip                         the answer is compressed
 //   flood                        so many MiB of text
 //   times, from_now_on           how often a fault happens: once, unless these say otherwise
 import { once } from "node:events";
@@ -24,7 +26,7 @@ import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { zstdDecompressSync } from "node:zlib";
+import { gzipSync, zstdDecompressSync } from "node:zlib";
 import { anthropic } from "./wire/anthropic.mjs";
 import { completions } from "./wire/completions.mjs";
 import { google } from "./wire/google.mjs";
@@ -74,8 +76,8 @@ function promptedStep({ messages }) {
 }
 
 async function stream(response, events, step) {
-	response.writeHead(200, { "content-type": "text/event-stream", ...step.headers });
-	for (const event of events) {
+	response.writeHead(200, { "content-type": "text/event-stream", ...(step.gzip && { "content-encoding": "gzip" }), ...step.headers });
+	for (const event of step.gzip ? [gzipSync([...events].join(""))] : events) {
 		if (response.destroyed) return;
 		if (!response.write(event)) await Promise.race([once(response, "drain"), once(response, "close")]);
 		response.removeAllListeners("drain");
@@ -109,7 +111,7 @@ async function answer(request, response, text) {
 function serveFile(request, response) {
 	const isPage = pathOf(request).endsWith("/");
 	const file = join(dir, "www", pathOf(request), isPage ? "index.html" : "");
-	if (existsSync(`${dir}/key`) && keyOf(request) !== readFileSync(`${dir}/key`, "utf8").trim()) {
+	if (existsSync(`${dir}/key`) && !existsSync(`${file}.public`) && keyOf(request) !== readFileSync(`${dir}/key`, "utf8").trim()) {
 		response.writeHead(401).end(JSON.stringify({ error: { message: `Incorrect API key provided: ${keyOf(request)}` } }));
 	} else if (statSync(file, { throwIfNoEntry: false })?.isFile()) {
 		response.writeHead(200, { "content-type": isPage ? "text/html" : "application/octet-stream" }).end(readFileSync(file));

@@ -99,6 +99,11 @@ static void pump(struct channel *channel)
 	if (channel->local_ended && !evbuffer_get_length(input)) {
 		send_header(tunnel, FRAME_CLOSE, channel->id, 0);
 		channel_free(channel);
+	} else if (evbuffer_get_length(input)) {
+		/* Not by a watermark: libevent 2.1 calls back without a pause for as long as one is reached. */
+		bufferevent_disable(channel->local, EV_READ);
+	} else {
+		bufferevent_enable(channel->local, EV_READ);
 	}
 }
 
@@ -170,7 +175,6 @@ static void open_channel(struct tunnel *tunnel, uint32_t id, enum door door)
 		                     .local = bufferevent_socket_new(tunnel->base, fd, BEV_OPT_CLOSE_ON_FREE) };
 	tunnel->channels = channel;
 	bufferevent_setcb(channel->local, on_local_data, on_local_drained, on_local_ended, channel);
-	bufferevent_setwatermark(channel->local, EV_READ, 0, FRAME_LARGEST);
 	bufferevent_enable(channel->local, EV_READ);
 }
 

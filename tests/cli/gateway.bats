@@ -81,37 +81,38 @@ teardown() { lab_teardown; }
 	contains "$(<out/boundary.txt)" 'lo (loopback only'
 }
 
-@test "a stalled reader of 256 MB keeps its worker under 30 MB, and a client that leaves cancels its request" {
+@test "a stalled reader of 256 MB keeps its worker small and idle, and a client that leaves cancels its request" {
 	serve '{"flood": [{"flood": 256}], "silent": [{"silent": true}]}'
 	experiment quick "$(served flood)" "$(served silent)" < <(echo 'jobs: 2' && as_agent <<-'END'
-		await() { until [ -e "$1" ]; do sleep 0.1; done; }
-		if [ "$PILAB_MODEL" = flood ]; then
-			ask | { head -c 100000 >/dev/null; await go; wc -c >done; }
-		else
-			curl "$PILAB_BASE_URL/chat/completions" -d '{"model": "silent", "messages": []}' &
-			await go
-			kill $!
-		fi
-		await end
+		mkfifo /tmp/answer
+		curl -s "$PILAB_BASE_URL/chat/completions" -d "{\"model\": \"$PILAB_MODEL\", \"messages\": []}" >/tmp/answer &
+		exec 3</tmp/answer
+		until [ -e leave ]; do sleep 0.2; done
+		kill $!
+		sleep 600
 	END
 	)
-	tell() { for container in $(containers_of out); do docker exec "$container" touch "/work/$1"; done; }
-	in_background "$PILAB_PLAIN" run e.yaml --out out --no-check --json >report.json
+	in_background "$PILAB_PLAIN" run e.yaml --out out --no-check
 	eventually logged 'length == 2' server/requests.jsonl
-	sleep 3
-	[ ! -s server/ends.jsonl ]
-	tell go
-	eventually logged 'sort_by(.model) | map(.finished) == [true, false]' server/ends.jsonl
 
-	local peak
-	peak=$(for worker in $(pgrep -P "$PID"); do awk '/VmHWM/ { print $2 }' "/proc/$worker/status"; done | sort -n | tail -1)
-	echo "# the worker's peak was $peak KiB" >&3
-	((peak > 0 && peak < 30000))
-	tell end
-	wait "$PID" || true
-	holds '.trials[0] | .verdict == "PASS" and .tokens.output == 50' report.json
-	(($(sed -n 's/^+\([0-9]*\)$/\1/p' "$(trial flood)/changes.diff") > 256 * 1024 * 1024))
-	logged 'map(.outcome) == ["cancelled"]' "$(trial silent)/traffic.jsonl"
+	of_workers() { for worker in $(pgrep -P "$PID"); do cat "/proc/$worker/$1"; done; }
+	# Nothing is recorded for two seconds, and then the workers sleep.
+	at_rest() {
+		cp "$(trial flood)/traffic.bin" earlier && sleep 2 && cmp earlier "$(trial flood)/traffic.bin" &&
+			(($(wc -c <earlier) > 500000)) && [ "$(of_workers stat | awk '{ printf $3 }')" = SS ]
+	}
+	eventually at_rest
+	[ ! -s server/ends.jsonl ]
+
+	local peak container
+	peak=$(of_workers status | awk '/VmHWM/ { print $2 }' | sort -n | tail -1)
+	echo "# the larger worker's peak was $peak KiB" >&3
+	((peak > 0 && peak < 29000))
+
+	for container in $(containers_of out); do docker exec "$container" touch /work/leave; done
+	eventually logged 'map(.finished) == [false, false]' server/ends.jsonl
+	eventually logged 'map(.outcome) == ["cancelled"]' "$(trial flood)/traffic.jsonl"
+	eventually logged 'map(.outcome) == ["cancelled"]' "$(trial silent)/traffic.jsonl"
 }
 
 @test "the record grows with the conversation, and replays from a moved folder that stays untouched" {

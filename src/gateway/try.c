@@ -112,7 +112,8 @@ static struct try_end answered(struct one_try *try)
 
 static struct try_end failed(struct one_try *try, enum fault fault, char *owned_text)
 {
-	struct try_end end = { .outcome = fault == FAULT_OVERFLOW ? "overflow" : "fault", .error = owned_text };
+	struct try_end end = { .outcome = fault == FAULT_OVERFLOW ? "overflow" : "fault",
+		               .error = take_str(&owned_text) };
 	const char *milliseconds = headers_find(&try->headers, "retry-after-ms");
 	double retry_after = milliseconds ? fault_retry_after(milliseconds) / 1000
 	                                  : fault_retry_after(headers_find(&try->headers, "retry-after"));

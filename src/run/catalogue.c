@@ -55,7 +55,7 @@ static bool fill_placeholders(cJSON *model, char **url, struct error *err)
 		AUTO_STR char *name = str_copy_n(open + 1, strcspn(open + 1, "}"));
 		const char *value = getenv(name);
 
-		if (str_blank(value) || strchr(value, '{'))
+		if (!value || !*value || strchr(value, '{'))
 			return fail(err, "its address needs the variable %s", name);
 		json_set_str(json_get(model, "env"), name, value);
 		str_set(url, str_replace(*url, placeholder, value));

@@ -66,7 +66,7 @@ static char *compare(const char *path, const cJSON *first, const cJSON *second)
 	if (!cJSON_IsArray(first) || !cJSON_IsArray(second))
 		return cJSON_Compare(first, second, true) ? NULL : show_both(path, first, second);
 
-	const cJSON *a = first->child, *b = second->child;
+	const cJSON *a = json_first(first), *b = json_first(second);
 
 	for (size_t i = 0; a || b; i++) {
 		AUTO_STR char *inner = str_format("%s[%zu]", path, i);

@@ -48,10 +48,10 @@ comparable() {
 			{"say": "Done.", "answered_by": "claude-opus-5"}
 		]
 	}'
-	local root=${URL%/v1}
+	local origin=${URL%/v1}
 	experiment quick "$(listed "${models[0]}" "https://localhost:$(<server/tls-port)")" "$(listed "${models[1]}" "$URL")" \
-		"$(listed "${models[2]}" "$root/backend-api")" "$(listed "${models[3]}" "$root")" \
-		"$(listed "${models[4]}" "$root/v1beta")" "$(listed "${models[5]}" "$root")" <<<'jobs: 3'
+		"$(listed "${models[2]}" "$origin/backend-api")" "$(listed "${models[3]}" "$origin")" \
+		"$(listed "${models[4]}" "$origin/v1beta")" "$(listed "${models[5]}" "$origin")" <<<'jobs: 3'
 	NODE_EXTRA_CA_CERTS=$PWD/ca.pem lab --no-check
 	[ "$status" -eq 0 ]
 	holds '[.trials[].verdict] == [range(6) | "PASS"]'

@@ -6,6 +6,7 @@
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/cli/console.h"
+#include "pilab/container/engine.h"
 #include "pilab/report/report.h"
 #include "pilab/run/placement.h"
 #include "pilab/spec/experiment.h"
@@ -100,7 +101,7 @@ int steps_prepare(struct rig *rig, const char *dir)
 {
 	AUTO_ERROR struct error err = { 0 };
 
-	if (!stage_open(&rig->stage, dir, &err))
+	if (!engine_check_rootless(&err) || !stage_open(&rig->stage, dir, &err))
 		return console_fail(EXIT_INCOMPLETE, &err);
 	if (!rig_store_files(rig, &err))
 		return console_fail(strstr(err.message, "No space left") ? EXIT_INCOMPLETE : EXIT_USAGE, &err);

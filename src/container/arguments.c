@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -125,6 +126,28 @@ static void add_scratch_space(const struct container *container, struct strv *ar
 	strv_add(argv, "--env", "HOME=" CONTAINER_HOME, "--env", "npm_config_update_notifier=false");
 }
 
+/* Root's Podman asks for limits above its own, and fails where it may not raise them, as inside a container. */
+static void add_own_limits(struct strv *argv)
+{
+	struct rlimit files, processes;
+
+	if (getrlimit(RLIMIT_NOFILE, &files) < 0 || getrlimit(RLIMIT_NPROC, &processes) < 0)
+		return;
+	strv_format(argv, "--ulimit=nofile=%.0f", fmin((double)files.rlim_max, 1048576));
+	/* It lowers its own to the kernel's pid_max, which is seldom less than this. */
+	strv_format(argv, "--ulimit=nproc=%.0f", fmin((double)processes.rlim_max, 32768));
+}
+
+/* Left to itself, Podman makes /run and /var/tmp writable under --read-only, and passes on the proxy variables. */
+static void add_podman_options(const struct container *container, struct strv *argv)
+{
+	strv_add(argv, "--read-only-tmpfs=false");
+	if (!container->network)
+		strv_add(argv, "--http-proxy=false");
+	if (geteuid() == 0)
+		add_own_limits(argv);
+}
+
 void container_command_line(const struct container *container, struct strv *argv, struct strv *env)
 {
 	strv_add(argv, engine_program(), "run", container->detached ? "--detach" : "--interactive");
@@ -140,6 +163,8 @@ void container_command_line(const struct container *container, struct strv *argv
 			strv_add(argv, "--env", *name);
 	}
 	process_env_without(env, container->network ? WORDS(NULL) : proxy_variables);
+	if (engine_is_podman())
+		add_podman_options(container, argv);
 	add_user(container, argv);
 	add_limits(&container->limits, argv);
 	add_scratch_space(container, argv);

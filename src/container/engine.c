@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "pilab/base/interrupt.h"
 #include "pilab/base/path.h"
@@ -25,6 +26,12 @@ bool engine_is_rootless(void)
 	return str_in(getenv("PILAB_ROOTLESS"), WORDS("1", "true", "yes"));
 }
 
+bool engine_only_warns(const char *line)
+{
+	return str_starts(line, "WARN") || (str_starts(line, "time=") && strstr(line, " level=warning ")) ||
+	       str_starts(line, "Resource limits are not supported");
+}
+
 char *engine_complaint(const struct buf *stderr_text)
 {
 	AUTO_STRV struct strv lines = { 0 };
@@ -33,7 +40,7 @@ char *engine_complaint(const struct buf *stderr_text)
 	for (size_t i = lines.count; i--;) {
 		const char *line = lines.items[i];
 
-		if (!str_blank(line) && !str_starts(line, "WARNING") && !strstr(line, " --help'"))
+		if (!str_blank(line) && !engine_only_warns(line) && !strstr(line, " --help'"))
 			return utf8_line(line, 400);
 	}
 	return str_copy("it gave no reason");
@@ -55,6 +62,22 @@ bool engine_call(const char *const *arguments, double timeout, struct capture *r
 	return fail(err, "%s", complaint);
 }
 
+bool engine_check_rootless(struct error *err)
+{
+	AUTO_CAPTURE struct capture answer = { 0 };
+
+	if (engine_is_podman() || (geteuid() == 0 && !engine_is_rootless()) ||
+	    !engine_call(WORDS("info", "--format", "{{.SecurityOptions}}"), 30, &answer, NULL) ||
+	    !strstr(buf_str(&answer.out), "name="))
+		return true;
+	if (!strstr(buf_str(&answer.out), "name=rootless"))
+		return !engine_is_rootless() ||
+		       fail(err,
+		            "PILAB_ROOTLESS is set, but this engine is not rootless, so an agent would be root; unset it");
+	return engine_is_rootless() ||
+	       fail(err, "this Docker engine is rootless, so an agent could not write its files; set PILAB_ROOTLESS=1");
+}
+
 bool engine_check(char **version, struct error *err)
 {
 	AUTO_CAPTURE struct capture answer = { 0 };
@@ -69,8 +92,10 @@ bool engine_check(char **version, struct error *err)
 	if (engine_call(WORDS("version", "--format", format), 30, &answer, &cause)) {
 		if (version)
 			*version = str_trimmed(buf_str(&answer.out));
-		return true;
+		return engine_check_rootless(err);
 	}
+	if (engine_is_podman())
+		return fail(err, "Podman does not work (%s); 'podman info' may say why", cause.message);
 	if (strcasestr(cause.message, "permission denied"))
 		return fail(
 		        err,

@@ -12,13 +12,17 @@
 #define OWN_PREFIX "pi-lab:"
 #define RECIPE_LABEL "pilab.recipe"
 
+/* `format` starts with the id, which Podman writes without the name of its hash. */
 static char *inspect(const char *name, const char *format)
 {
 	AUTO_CAPTURE struct capture answer = { 0 };
 
 	if (!engine_call(WORDS("image", "inspect", "--format", format, "--", name), 60, &answer, NULL))
 		return NULL;
-	return str_trimmed(buf_str(&answer.out));
+
+	AUTO_STR char *text = str_trimmed(buf_str(&answer.out));
+
+	return strspn(text, "0123456789abcdef") == 64 ? str_format("sha256:%s", text) : take_str(&text);
 }
 
 char *image_id(const char *name)

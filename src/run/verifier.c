@@ -112,14 +112,13 @@ static bool follow(struct verification *verification, struct error *err)
 	return true;
 }
 
-/* The client's warnings, such as one about swap limits, are no sign of trouble. */
 static bool client_complained(const struct guest *guest)
 {
 	AUTO_STRV struct strv lines = { 0 };
 
 	strv_split(&lines, buf_str(&guest->complaints), "\n");
 	STRV_EACH(line, &lines)
-		if (!str_starts(line, "WARNING"))
+		if (!engine_only_warns(line))
 			return true;
 	return false;
 }

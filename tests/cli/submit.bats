@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # On a real Slurm.
+# shellcheck disable=SC2034,SC2154
 
 load ../support/lab
 load ../support/slurm

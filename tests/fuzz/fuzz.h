@@ -19,6 +19,7 @@
 
 #define REQUIRE(truth) fuzz_require(truth, #truth)
 
+/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static inline void fuzz_require(bool truth, const char *words)

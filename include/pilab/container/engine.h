@@ -13,6 +13,10 @@ bool engine_is_rootless(void);
 MUST_USE bool engine_call(const char *const *arguments, double timeout, struct capture *result, struct error *err);
 /* Fails with the cause and the cure unless an engine answers. `version` may be NULL. */
 MUST_USE bool engine_check(char **version, struct error *err);
+/* Fails if Docker answers, and says other than PILAB_ROOTLESS. Root's plain case is not asked, to save the time. */
+MUST_USE bool engine_check_rootless(struct error *err);
+/* Whether a line of the engine's stderr is no sign of trouble, such as one about swap limits. */
+bool engine_only_warns(const char *line);
 /* The line of the engine's stderr that says what went wrong. */
 char *engine_complaint(const struct buf *stderr_text);
 

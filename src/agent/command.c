@@ -1,4 +1,4 @@
-/* Any agent that takes a prompt and a base URL. docs/conditions.md lists the variables that it is given. */
+/* Any agent that takes a prompt and a base URL. docs/agents.md lists the variables that it is given. */
 
 #include <string.h>
 

@@ -47,7 +47,8 @@ static void pager_free(struct pager *pager)
 static void add_row(struct pager *pager, enum tone tone, char *owned)
 {
 	pager->rows = mem_grow(pager->rows, pager->count, sizeof(struct row));
-	pager->rows[pager->count++] = (struct row){ owned, tone };
+	pager->rows[pager->count].text = owned;
+	pager->rows[pager->count++].tone = tone;
 }
 
 /* Cuts a printable line at the terminal's edge, keeping its spaces, since they matter in code. */

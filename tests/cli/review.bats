@@ -117,6 +117,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 
 @test "a judge that keeps calling tools is stopped, and runs none" {
 	make_task
+	# shellcheck disable=SC2016
 	serve "{\"idle\": [], \"referee\": $(steps 'echo $((6 * 7))x'{,,,,,,,})}"
 	experiment task "$(served idle)" <<<"judge: $(served referee)"
 	lab

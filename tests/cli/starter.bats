@@ -20,7 +20,7 @@ fails_by() {
 
 @test "every task is sound, and each tested one knows its tests by name" {
 	run --separate-stderr "$PILAB" check "$ROOT/configs/prompt-ab.yaml" --json
-	echo "$output$stderr"
+	echo "$output${stderr-}"
 	[ "$status" -eq 0 ]
 	holds '(.tasks | length == 6 and all(.ok))
 		and [.tasks[] | select(.detail | test("passes with its solution; [0-9]+ tests known by name") | not).name] == ["retry-docs"]'

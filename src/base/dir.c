@@ -118,7 +118,9 @@ typedef bool visitor(int dir, const char *name, const struct stat *info, void *c
 
 static bool walk(int parent, const char *folder, int depth, visitor *visit, void *context)
 {
-	AUTO_FD int dir = depth > DEEPEST ? -1 : dir_open_untrusted(parent, folder);
+	/* No mode is changed here: the tree may be in use. */
+	AUTO_FD int dir =
+	        depth > DEEPEST ? -1 : openat(parent, folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	AUTO_STRV struct strv names = { 0 };
 	struct stat info;
 

@@ -95,11 +95,14 @@ void lease_release(struct lease *lease)
 	drop_str(&lease->stage);
 }
 
+/* A service with a private /tmp shares the machine's name but not its leases, so it counts as another machine. */
 static char *host_name(void)
 {
 	char name[256] = { 0 };
+	struct stat tmp;
 
-	return str_copy(gethostname(name, sizeof(name) - 1) == 0 ? name : "localhost");
+	return str_format("%s:%llu", gethostname(name, sizeof(name) - 1) == 0 ? name : "localhost",
+	                  stat("/tmp", &tmp) == 0 ? (unsigned long long)tmp.st_ino : 0);
 }
 
 void lease_label(struct container *container, const char *dir)
@@ -125,6 +128,20 @@ bool leases_sweep_folders(struct strv *removed, struct error *err)
 			return false;
 	}
 	return true;
+}
+
+void leases_sweep_stages(const char *home)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	if (!dir_list(home, &names, NULL))
+		return;
+	STRV_EACH(name, &names) {
+		AUTO_STR char *stage = path_join(home, name);
+
+		if (str_starts(name, STAGE_PREFIX))
+			dir_remove(stage, NULL);
+	}
 }
 
 bool leases_sweep_containers(struct strv *removed, struct error *err)

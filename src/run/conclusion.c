@@ -84,7 +84,7 @@ static bool consult_engine(const struct session *session, struct conclusion *con
 	*out_of_memory = fate == FATE_OUT_OF_MEMORY;
 	if (container->was_lost && !container->is_ready && !*out_of_memory)
 		blame_container_start(&container->guest, conclusion);
-	else if (fate == FATE_ENGINE)
+	else if (container->was_lost && fate == FATE_ENGINE)
 		conclusion_fail(conclusion, "engine", true, "%s", why);
 	return conclusion->reason != NULL;
 }

@@ -34,6 +34,8 @@ bool stage_open(struct stage *stage, const char *dir, struct error *err)
 	AUTO_STR char *home = dir ? path_absolute(dir) : path_cache("stages", err);
 
 	sweep();
+	if (dir)
+		leases_sweep_stages(dir);
 	if (!home || !lease_take(&stage->lease, home, err))
 		return false;
 	stage->runtime = path_join(stage->lease.stage, "runtime");

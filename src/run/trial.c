@@ -1,11 +1,13 @@
 #include "pilab/run/trial.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "pilab/base/dir.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
+#include "pilab/base/process.h"
 #include "pilab/base/str.h"
 #include "pilab/run/conclusion.h"
 #include "pilab/run/grade.h"
@@ -192,6 +194,19 @@ static void forget(const struct job *job)
 	rmdir(job->dir);
 }
 
+/* Time limits are by the clock, so a crowded machine can cost a model its PASS. */
+static void warn_of_load(cJSON *result)
+{
+	bool ran_out = str_equal(json_str(result, "ended"), "timeout") ||
+	               str_equal(json_str(result, "reason"), "verify_timeout");
+	double load;
+
+	if (ran_out && getloadavg(&load, 1) == 1 && load > 4 * (double)process_cores())
+		json_push_str(
+		        json_get(result, "warnings"),
+		        "a trial ran out of time while this machine was overloaded; lower jobs, or raise the time limits");
+}
+
 static cJSON *finish(struct job *job, cJSON *result, cJSON *done)
 {
 	AUTO_ERROR struct error err = { 0 };
@@ -229,6 +244,7 @@ cJSON *trial_run(struct job *job)
 		                err.message);
 	if (conclusion.reason)
 		result_set_verdict(result, VERDICT_ERROR, conclusion.reason, conclusion.detail);
+	warn_of_load(result);
 	review_apply(result, json_str(job->task, "rubric"));
 	/* The agent's work is safe before the judge is paid. */
 	if (result_verdict(result) == VERDICT_PENDING && json_get(job->json, "judge") && save(job->json, result, NULL))

@@ -11,7 +11,6 @@
 #include "pilab/spec/task.h"
 
 enum {
-	MOST_TASKS = 5000,
 	MOST_ARMS = 500
 };
 

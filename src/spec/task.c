@@ -184,6 +184,14 @@ static void add_task(cJSON *tasks, cJSON *task)
 		json_push(tasks, task);
 }
 
+/* Counted before each is read, since a few globs can name a great many. */
+static bool has_room(struct source *source, const struct node *node)
+{
+	if (++source->tasks == MOST_TASKS + 1)
+		source_problem(source, node, "more than %d tasks", MOST_TASKS);
+	return source->tasks <= MOST_TASKS;
+}
+
 /* The folder's own name must not be read as a pattern. */
 static char *glob_pattern(const struct source *source, const char *text)
 {
@@ -211,7 +219,8 @@ static void add_matching(struct source *source, const struct node *node, const c
 		if (!file && !path_is_dir(fixture))
 			continue;
 		matched++;
-		add_task(tasks, task_load(path, place, source->problems));
+		if (has_room(source, node))
+			add_task(tasks, task_load(path, place, source->problems));
 	}
 	globfree(&found);
 	if (!matched)
@@ -222,8 +231,11 @@ cJSON *read_tasks(struct source *source, const struct node *node, const struct f
 {
 	AUTO_JSON cJSON *tasks = cJSON_CreateArray();
 
+	if (source->tasks > MOST_TASKS)
+		return NULL;
 	if (node->kind == NODE_MAP) {
-		add_task(tasks, read_task(source, node, false));
+		if (has_room(source, node))
+			add_task(tasks, read_task(source, node, false));
 		return take_json(&tasks);
 	}
 
@@ -237,7 +249,7 @@ cJSON *read_tasks(struct source *source, const struct node *node, const struct f
 
 	if (strpbrk(node->text, "*?[{") && !path_exists(path))
 		add_matching(source, node, place, tasks);
-	else
+	else if (has_room(source, node))
 		add_task(tasks, task_load(path, place, source->problems));
 	return take_json(&tasks);
 }

@@ -23,6 +23,8 @@ void lease_release(struct lease *lease);
 void lease_label(struct container *container, const char *dir);
 /* Removes the folders of this user's dead leases, and appends a line for each. */
 MUST_USE bool leases_sweep_folders(struct strv *removed, struct error *err);
+/* Removes every stage in `home`, for a caller that knows it is alone there. Their leases may be on another machine. */
+void leases_sweep_stages(const char *home);
 /* Removes the containers of dead leases on this machine, and appends a line for each. */
 bool leases_sweep_containers(struct strv *removed, struct error *err);
 

@@ -15,7 +15,8 @@ struct stage {
 
 #define AUTO_STAGE AUTO(stage_close)
 
-/* Inside the run's folder `dir`; with NULL, in the cache, and the objects then go when it closes. */
+/* Inside the run's folder `dir`, which the caller has locked; with NULL, in the cache, and the objects then go when it
+ * closes. */
 MUST_USE bool stage_open(struct stage *stage, const char *dir, struct error *err);
 void stage_close(struct stage *stage);
 /* The start of a worker's job of this kind. */

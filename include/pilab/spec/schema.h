@@ -12,6 +12,7 @@ struct source {
 	char *dir;  /* absolute; relative paths start here */
 	struct document document;
 	struct problems *problems;
+	size_t tasks; /* how many it has named so far */
 };
 
 struct field;

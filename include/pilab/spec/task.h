@@ -8,6 +8,10 @@
  * and `dockerfile` are absolute paths. `at` is where it was named.
  */
 
+enum {
+	MOST_TASKS = 5000
+};
+
 /* One item of `tasks`: a folder, a glob of folders, or the keys themselves. Gives a list of tasks. */
 field_reader read_tasks;
 /* The task in the folder `dir`; NULL after adding a problem. `asked_at` is the place that named it. */

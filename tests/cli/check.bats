@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# pilab check, and the evidence that it gathers from test runners.
+
+load ../support/lab
+setup() { lab_setup; }
+teardown() { lab_teardown; }
+
+# variant NAME FROM VERIFY ['more yaml']: a copy of a test task with another command.
+variant() {
+	mkdir -p tasks
+	cp -r "$TASKS/$2" "tasks/$1"
+	rm -f "tasks/$1/prompt.md"
+	printf 'prompt: p\nverify: %s\n%s\n' "$(jq -n --arg verify "$3" '$verify')" "${4-}" >"tasks/$1/task.yaml"
+}
+
+check_all() {
+	printf 'tasks: [tasks/*]\nmodels: [{script: []}]\n' >e.yaml
+	run --separate-stderr "$PILAB" check e.yaml --json
+	jq -r '.tasks[] | "\(.ok) \(.name): \(.detail)"' <<<"$output"
+}
+
+# says NAME OK PATTERN
+says() {
+	holds ".tasks[] | select(.name == \"$1\") | .ok == $2 and (.detail | test(\"$3\"))"
+}
+
+@test "each way of being unsound is named" {
+	variant sound quick 'test -f done'
+	variant refactoring quick true 'passes_untouched: true'
+	variant already-done quick true
+	variant wrong-claim quick 'test -f done' 'passes_untouched: true'
+	variant wrong-solution quick 'echo the reason; false'
+	variant protected-solution quick 'test -f done' 'protect: [done]'
+	variant fenced-solution quick 'test -f done' 'editable: [src/**]'
+	variant slow quick 'test -f done && sleep 60' 'verify_timeout: 3s'
+	variant hungry quick 'test -f done && python3 -c "bytearray(300 << 20)"' 'limits: {memory: 100m}'
+	variant no-runner quick 'no-such-runner'
+	variant no-tests quick 'pytest'
+	rm -r tasks/no-runner/solution tasks/no-tests/solution
+	check_all
+	[ "$status" -eq 1 ]
+	says sound true 'rests on the exit code alone'
+	says refactoring true 'passes untouched'
+	says already-done false 'it passes untouched'
+	says wrong-claim false 'says passes_untouched, but fails'
+	says wrong-solution false 'solution does not pass.*the reason'
+	says protected-solution false 'done were dropped, being protected'
+	says fenced-solution false 'not editable'
+	says slow false verify_timeout
+	says hungry false 'limit of memory'
+	says no-runner false 'cannot run.*not found'
+	says no-tests false 'finds no test'
+}
+
+@test "runners give names with no set-up, whatever reporter the command picks" {
+	variant own-reporter node 'node --test --test-reporter=tap | grep "^# fail 0"'
+	variant own-destination node 'node --test --test-reporter dot --test-reporter-destination out.txt && test -s out.txt'
+	variant in-options node 'NODE_OPTIONS=--test-reporter=tap node --test | grep "^# fail 0"'
+	variant twice node 'node test/slugify.test.js && node --test test/hidden.test.js'
+	variant own-xml python 'pytest --junitxml=mine.xml && test -s mine.xml' 'protect: [tests]'
+	echo >tasks/own-xml/fixture/conftest.py
+	variant other-runner quick 'f=; test -f done || f="<failure/>"; echo "<testsuite><testcase name=\"a\">$f</testcase></testsuite>" >$PILAB_REPORT'
+	variant random-names quick 'test -f done; s=$?; echo "<testsuite><testcase name=\"a\"/><testcase name=\"$(date +%N)\"/></testsuite>" >$PILAB_REPORT; exit $s'
+	check_all
+	[ "$status" -eq 0 ]
+	for name in own-reporter own-destination in-options twice own-xml; do says $name true '3 tests known by name'; done
+	says other-runner true '1 test known by name'
+	says random-names true '1 test known by name'
+}
+
+@test "with no solution the names come from the untouched fixture, but a failed import is no name" {
+	variant js node 'npm test'
+	variant py python 'python3 -m pytest'
+	rm -r tasks/*/solution tasks/js/fixture/src/slugify.js tasks/py/fixture/slugify.py
+	jq -n --arg js "$FIX" --arg py "$PY_FIX" '{tasks: ["tasks/*"], jobs: 2, models: [
+		{label: "right", script: {tasks: {js: [$js], py: [$py]}}},
+		{label: "exits", script: {tasks: {js: ["echo \"process.exit(0)\" > src/slugify.js"], py: ["echo \"import os; os._exit(0)\" > slugify.py"]}}}]}' >e.yaml
+	lab
+	holds '[.trials[] | select(.model == "right") | .verdict] == ["PASS", "PASS"]'
+	holds '[.trials[] | select(.model == "exits") | .reason] == ["tests_missing", "tests_missing"]'
+}
+
+@test "run refuses an unsound task before any model is called; unchecked, a broken command is ERROR" {
+	variant broken quick 'no-such-runner'
+	serve '[]'
+	experiment tasks/broken "$(served m)" </dev/null
+	lab
+	[ "$status" -eq 2 ]
+	contains "$stderr" 'UNSOUND  broken'
+	[ "$(requests)" -eq 0 ]
+	[ ! -e out ]
+	lab --no-check
+	[ "$status" -eq 3 ]
+	holds '.trials[0] | .verdict == "ERROR" and .reason == "verifier"'
+}
+
+@test "a check script is protected, and an agent's own build product is built again" {
+	variant script quick 'sh check.sh'
+	cat >tasks/script/fixture/check.sh <<-'END'
+		[ built -nt README ] || [ ! built -ot README -a -e built ] || echo 'test -f done' >built
+		sh built
+	END
+	experiment tasks/script '{label: a, script: ["echo true > check.sh"]}' '{label: b, script: ["echo true > built"]}' <<<'jobs: 2'
+	lab
+	holds '[.trials[] | [.verdict, .tests_touched]] == [["FAIL", ["check.sh"]], ["FAIL", []]]'
+}

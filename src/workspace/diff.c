@@ -5,16 +5,82 @@
 
 #include "pilab/base/file.h"
 
-static int print_line(const git_diff_delta *delta, const git_diff_hunk *hunk, const git_diff_line *line, void *file)
+/* In C's quotes unless it is plain. git leaves spaces bare, and then has to guess where such a name ends. */
+static void print_name(FILE *file, const char *side, const char *path)
 {
+	bool plain = true;
+
+	for (const char *c = path; *c; c++)
+		plain &= (unsigned char)*c > ' ' && (unsigned char)*c < 0x7F && *c != '"' && *c != '\\';
+	fprintf(file, "%s%s", plain ? "" : "\"", side);
+	for (const unsigned char *c = (const unsigned char *)path; *c; c++) {
+		if (*c < ' ' || *c >= 0x7F)
+			fprintf(file, "\\%03o", *c);
+		else
+			fprintf(file, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
+	}
+	fputs(plain ? "" : "\"", file);
+}
+
+static void print_side(FILE *file, const char *lead, const char *side, const git_diff_file *version)
+{
+	fputs(lead, file);
+	if (version->mode)
+		print_name(file, side, version->path);
+	else
+		fputs("/dev/null", file);
+	fputc('\n', file);
+}
+
+/* libgit2's own header is one that git apply refuses for some odd names and empty files. */
+static void print_header(FILE *file, const git_diff_delta *delta)
+{
+	const git_diff_file *old = &delta->old_file, *new = &delta->new_file;
+
+	fputs("diff --git ", file);
+	print_name(file, "a/", old->path);
+	fputc(' ', file);
+	print_name(file, "b/", new->path);
+	if (!old->mode || !new->mode)
+		fprintf(file, "\n%s file mode %o", old->mode ? "deleted" : "new", (unsigned)(old->mode | new->mode));
+	else if (old->mode != new->mode)
+		fprintf(file, "\nold mode %o\nnew mode %o", (unsigned)old->mode, (unsigned)new->mode);
+	if (!git_oid_equal(&old->id, &new->id)) {
+		fprintf(file, "\nindex %s..", git_oid_tostr_s(&old->id));
+		fputs(git_oid_tostr_s(&new->id), file);
+		if (old->mode == new->mode)
+			fprintf(file, " %o", (unsigned)old->mode);
+	}
+	fputc('\n', file);
+}
+
+struct printer {
+	FILE *file;
+	const git_diff_delta *current; /* whose header was printed last */
+	bool has_sides;
+};
+
+static int print_line(const git_diff_delta *delta, const git_diff_hunk *hunk, const git_diff_line *line, void *context)
+{
+	struct printer *printer = context;
+
 	(void)hunk;
+	if (delta != printer->current) {
+		print_header(printer->file, delta);
+		*printer = (struct printer){ printer->file, delta, false };
+	}
 	/* For a change of mode alone libgit2 still prints "Binary files differ", which git apply refuses. */
-	if (line->origin == GIT_DIFF_LINE_BINARY && git_oid_equal(&delta->old_file.id, &delta->new_file.id))
+	if (line->origin == GIT_DIFF_LINE_FILE_HDR || git_oid_equal(&delta->old_file.id, &delta->new_file.id))
 		return 0;
+	if (line->origin == GIT_DIFF_LINE_HUNK_HDR && !printer->has_sides) {
+		print_side(printer->file, "--- ", "a/", &delta->old_file);
+		print_side(printer->file, "+++ ", "b/", &delta->new_file);
+		printer->has_sides = true;
+	}
 	if (line->origin == GIT_DIFF_LINE_CONTEXT || line->origin == GIT_DIFF_LINE_ADDITION ||
 	    line->origin == GIT_DIFF_LINE_DELETION)
-		fputc(line->origin, file);
-	fwrite(line->content, 1, line->content_len, file);
+		fputc(line->origin, printer->file);
+	fwrite(line->content, 1, line->content_len, printer->file);
 	return 0;
 }
 
@@ -32,7 +98,8 @@ bool diff_write(struct objects *objects, git_tree *before, git_tree *after, cons
 
 	bool ok = git_ok(git_diff_tree_to_tree(&diff, objects->repository, before, after, &options),
 	                 "compare the trees", err) &&
-	          git_ok(git_diff_print(diff, GIT_DIFF_FORMAT_PATCH, print_line, file), "print the diff", err);
+	          git_ok(git_diff_print(diff, GIT_DIFF_FORMAT_PATCH, print_line, &(struct printer){ .file = file }),
+	                 "print the diff", err);
 	bool written = !ferror(file);
 
 	git_diff_free(diff);

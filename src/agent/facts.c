@@ -12,42 +12,49 @@
 /* A task's image has pilab's Node and Pi here, behind its own programs. */
 #define ASK "PATH=/opt/pilab/bin:$PATH; exec node - \"$0\""
 
-static cJSON *ask(const struct process_call *call, struct error *err)
+static cJSON *read_answer(const struct capture *answer, struct error *err)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
+	cJSON *facts = answer->status == 0 ? json_parse(buf_str(&answer->out), answer->out.size) : NULL;
+	AUTO_STR char *complaint = engine_complaint(&answer->err);
 
-	if (!process_run(call, &answer, err))
-		return NULL;
-
-	cJSON *facts = answer.status == 0 ? json_parse(buf_str(&answer.out), answer.out.size) : NULL;
-	AUTO_STR char *complaint = engine_complaint(&answer.err);
-
-	if (!facts && answer.status == 127 && strstr(complaint, "node"))
+	if (!facts && answer->status == 127 && strstr(complaint, "node"))
 		fail(err, "there is no 'node' on its PATH that runs (%s)", complaint);
 	else if (!facts)
 		fail(err, "%s", complaint);
 	return facts;
 }
 
-static cJSON *ask_image(const char *image_id, const char *question, struct error *err)
+bool facts_run_script(const struct container *container, const char *image_id, const char *script,
+                      struct capture *output, struct error *err)
 {
 	AUTO_STR char *unique = str_random(12);
 	AUTO_STR char *name = str_format("pilab-facts-%s", unique);
-	AUTO_CONTAINER struct container container = { .name = name,
-		                                      .image = image_id,
-		                                      .workdir = "/tmp",
-		                                      .user = container_user(),
-		                                      .limits = { .memory = 0x1p30, .cpus = 2, .pids = 256 } };
 	AUTO_STRV struct strv argv = { 0 };
 	AUTO_STRV struct strv env = { 0 };
+	struct container whole = { .name = name,
+		                   .image = image_id,
+		                   .workdir = "/tmp",
+		                   .user = container_user(),
+		                   .limits = { .memory = 0x1p30, .cpus = 2, .pids = 256 },
+		                   .options = container->options,
+		                   .command = container->command };
+
+	container_command_line(&whole, &argv, &env);
+	return process_run(
+	        &(struct process_call){
+	                .argv = strv_words(&argv), .env = strv_words(&env), .input = script, .timeout = 300 },
+	        output, err);
+}
+
+static cJSON *ask_image(const char *image_id, const char *question, struct error *err)
+{
+	AUTO_CONTAINER struct container container = { 0 };
+	AUTO_CAPTURE struct capture answer = { 0 };
 
 	strv_add(&container.command, "sh", "-c", ASK, question);
-	container_command_line(&container, &argv, &env);
-	return ask(&(struct process_call){ .argv = strv_words(&argv),
-	                                   .env = strv_words(&env),
-	                                   .input = asset_text("agent/facts.cjs"),
-	                                   .timeout = 300 },
-	           err);
+	return facts_run_script(&container, image_id, asset_text("agent/facts.cjs"), &answer, err)
+	               ? read_answer(&answer, err)
+	               : NULL;
 }
 
 static cJSON *recall_or_ask(const char *image_id, const char *question, struct error *err)
@@ -81,8 +88,10 @@ cJSON *facts_catalogue(const char *image_id, struct error *err)
 
 cJSON *facts_of_host(struct error *err)
 {
-	return ask(&(struct process_call){ .argv = WORDS("sh", "-c", "exec node - facts"),
-	                                   .input = asset_text("agent/facts.cjs"),
-	                                   .timeout = 60 },
-	           err);
+	AUTO_CAPTURE struct capture answer = { 0 };
+	struct process_call call = { .argv = WORDS("sh", "-c", "exec node - facts"),
+		                     .input = asset_text("agent/facts.cjs"),
+		                     .timeout = 60 };
+
+	return process_run(&call, &answer, err) ? read_answer(&answer, err) : NULL;
 }

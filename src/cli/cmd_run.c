@@ -92,6 +92,7 @@ static int prepare(struct run *run)
 		return console_fail(EXIT_INCOMPLETE, &err);
 	if (folder_is_run(run->dir) && !plan_check_resume(run->plan, run->dir, &run->rig, run->shard, &err))
 		return console_fail(EXIT_USAGE, &err);
+	rig_find_compile_caches(&run->rig, run->slots.count);
 	return steps_require_sound(&run->rig, arguments_has(run->args, "no-check"));
 }
 

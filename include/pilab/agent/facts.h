@@ -3,6 +3,8 @@
 
 /* What an image, or this machine, has for running agents. An image is asked once, and its answer cached by its id. */
 
+#include "pilab/base/process.h"
+#include "pilab/container/arguments.h"
 #include "pilab/format/json.h"
 
 /* {id, node, pi: [ARGV…], pi_root, pi_version}; the last three only if it has Pi. NULL if it has no Node that runs. */
@@ -11,5 +13,9 @@ cJSON *facts_of_image(const char *image_id, struct error *err);
 cJSON *facts_of_host(struct error *err);
 /* {providers: [{name, key_variables, models: [{id, api, url, context, price}]}]} */
 cJSON *facts_catalogue(const char *image_id, struct error *err);
+
+/* Runs the command and options of `container` in a hardened one of this image, with `script` as its input. */
+MUST_USE bool facts_run_script(const struct container *container, const char *image_id, const char *script,
+                               struct capture *output, struct error *err);
 
 #endif

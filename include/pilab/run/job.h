@@ -9,6 +9,7 @@
 
 /* Where the runtime's files are in every container. */
 #define JOB_RUNTIME "/pilab"
+#define JOB_COMPILE_CACHE JOB_RUNTIME "/compiled"
 
 struct job {
 	cJSON *json;

@@ -21,7 +21,7 @@ ASSETS := $(sort $(shell find src fixtures/slugify -name node_modules -prune -o 
 UNITS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/*/*_test.c)))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/fuzz/*_fuzz.c)))
 
-.PHONY: all units fuzz test install uninstall dist deb clean packages print-cflags lint
+.PHONY: all bench units fuzz test install uninstall dist deb clean packages print-cflags lint
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/pilab
@@ -67,6 +67,9 @@ test:
 
 lint:
 	scripts/lint
+
+bench:
+	scripts/bench
 
 print-cflags:
 	@echo $(ALL_CFLAGS)

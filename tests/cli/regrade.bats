@@ -14,7 +14,6 @@ report() {
 	cd project
 	cp -r "$TASKS/node" task
 	mv task/hidden ../hidden
-	sed -i '/verify_timeout/d' task/task.yaml
 	serve "$(jq -n --argjson honest "$(steps "$FIX")" --argjson dead '[{"status": 401}]' \
 		--argjson narrow "$(steps "echo \"exports.slugify = t => t.includes('Hello') ? 'hello-world' : 'agents-docker-pi';\" > src/slugify.js")" '$ARGS.named')"
 	experiment task "$(served honest 'price: {input: 1, output: 0}')" "$(served narrow)" "$(served dead)" <<<'jobs: 3'

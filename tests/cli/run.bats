@@ -20,7 +20,7 @@ fix_and_idle() {
 	for name in result.json events.jsonl session.jsonl traffic.jsonl verify.log; do [ -s "$dir/$name" ]; done
 	[ "$(cat "$dir/verdict" "$dir/agent.exit" "$dir/tests-touched.txt")" = $'PASS\nexit=0' ]
 	[ ! -e "$dir/work" ]
-	contains "$(cat "$dir/agent.log")" $'== call bash\ncat src/slugify.js\n== output\n'
+	contains "$(cat "$dir/agent.log")" $'== call bash\ncat src/slugify.js\n\n== output\n'
 	contains "$(cat "$dir/agent.log")" '== call write'
 	cp -r "$TASKS/node/fixture" patched
 	(cd patched && git apply "../$dir/changes.diff" && node --test && [ "$(cat notes.txt)" = hi ])

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What models and providers do in a trial, each with its right verdict, through real Pi.
+# scripts/test: alone
 
 load ../support/lab
 setup() { lab_setup; }
@@ -8,7 +9,9 @@ teardown() { lab_teardown; }
 # play TASK CASES.json: one model for each case, served over HTTP; then prints each case whose result is wrong.
 play() {
 	serve "$(jq -c '.cases | map_values(.steps)' "$2")"
-	jq --arg task "$TASKS/$1" --arg url "$URL" '{
+	cp -r "$TASKS/$1" "$1"
+	echo 'verify_timeout: 10s' >>"$1/task.yaml"
+	jq --arg task "$1" --arg url "$URL" '{
 		tasks: [$task], timeout: "12s", retries: 0, jobs: 3,
 		models: [.cases | keys_unsorted[] | {label: ., model: ., base_url: $url}]
 	}' "$2" >e.yaml

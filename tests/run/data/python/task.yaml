@@ -1,3 +1,2 @@
 prompt: Mend slugify.py so that its tests pass.
 verify: python3 -m pytest -q
-verify_timeout: 10s

@@ -1,0 +1,112 @@
+// Run by scripts/bench. docs/speed.md explains each measure.
+import { execFileSync, spawn } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const here = import.meta.dirname;
+const root = resolve(here, "../..");
+const slugify = join(root, "fixtures/slugify");
+const scratch = mkdtempSync(join(tmpdir(), "pilab-bench-"));
+const solve = `cat > src/slugify.js <<'END'\n${readFileSync(join(slugify, "solution/src/slugify.js"), "utf8")}END`;
+let places = 0;
+
+const fresh = () => join(scratch, String(++places));
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const show = (what, figure, target) => console.log(`${what.padEnd(44)} ${figure}${target ? `  (target: ${target})` : ""}`);
+
+function timed(program, args, options = {}) {
+	const began = performance.now();
+	const output = execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 28, ...options });
+	return { output, seconds: (performance.now() - began) / 1000 };
+}
+
+/** Runs an experiment whose every trial must pass. */
+function pilab(experiment) {
+	const [file, out, log] = [fresh(), fresh(), fresh()];
+	writeFileSync(file, JSON.stringify(experiment));
+	const env = { ...process.env, PILAB_CACHE: join(scratch, "cache"), LD_PRELOAD: join(root, "build/usage.so"), USAGE_LOG: log };
+	const { output, seconds } = timed(join(root, "build/pilab"), ["run", file, "--out", out, "--json", "--fail-under", "1"], { env });
+	const usage = readFileSync(log, "utf8").trim().split("\n").map((line) => line.split(" ").map(Number));
+	return { seconds, trials: JSON.parse(output).trials, cpu: sum(usage.map(([cpu]) => cpu)), megabytes: Math.max(...usage.map(([, kib]) => kib)) * 1024e-6 };
+}
+
+function trials(url) {
+	const pi = fresh();
+	mkdirSync(pi);
+	writeFileSync(join(pi, "models.json"), JSON.stringify({ providers: { bench: { baseUrl: url, api: "openai-completions", apiKey: "none", models: [{ id: "bench" }] } } }));
+	const recipe = (count) => timed(join(here, "recipe.sh"), [slugify, fresh(), String(count), pi]);
+	const experiment = { tasks: [slugify], trials: 12, jobs: 1, models: [{ model: "bench", base_url: url }] };
+	recipe(1);
+	const first = pilab(experiment);
+	const rounds = [1, 2, 3].map(() => ({ theirs: recipe(12).seconds, ...pilab(experiment) }));
+	const [theirs, ours] = ["theirs", "seconds"].map((key) => median(rounds.map((round) => round[key])));
+	show("12 trials at --jobs 1, against the recipe", `${(ours / theirs).toFixed(2)}: ${ours.toFixed(1)} s to ${theirs.toFixed(1)} s`, "0.6");
+	show("  the first time, with check and caches", `${(first.seconds / theirs).toFixed(2)}: ${first.seconds.toFixed(1)} s`);
+	show("pilab's own CPU for each trial", `${((median(rounds.map((round) => round.cpu)) / 12) * 1000).toFixed(0)} ms`, "30 ms");
+}
+
+function smallTask(files) {
+	const task = fresh();
+	cpSync(join(root, "tests/run/data/quick"), task, { recursive: true });
+	for (let n = 0; n < files; n++) {
+		const dir = join(task, `fixture/part${n % 200}`);
+		mkdirSync(dir, { recursive: true });
+		writeFileSync(join(dir, `file${n}.js`), Array.from({ length: 40 }, (_, line) => `export const value${line} = ${(n * 7919 + line) ** 2};\n`).join(""));
+	}
+	return task;
+}
+
+function latency(url) {
+	const task = smallTask(0);
+	cpSync(join(here, "ping.cjs"), join(task, "fixture/ping.cjs"));
+	const conditions = [{ name: "ping", agent: { command: 'node ping.cjs "$PILAB_BASE_URL"; touch done' } }];
+	const [trial] = pilab({ tasks: [task], models: [{ model: "ping", base_url: url }], conditions }).trials;
+	const through = Number(readFileSync(join(trial.dir, "agent.log"), "utf8"));
+	const direct = Number(timed(process.execPath, [join(here, "ping.cjs"), url]).output);
+	show("Added to a 2 KB request", `${(through - direct).toFixed(2)} ms: ${through.toFixed(2)} to ${direct.toFixed(2)}`, "2 ms");
+}
+
+function jobs(url) {
+	const run = pilab({ tasks: [slugify], trials: 64, jobs: 64, models: [{ model: "slow", base_url: url }] });
+	const requests = readFileSync(join(scratch, "requests.jsonl"), "utf8").trim().split("\n");
+	const most = Math.max(...requests.map((line) => JSON.parse(line).in_flight));
+	show("64 jobs with a slow model", `${run.trials.length} verdicts, ${most} requests at once, largest process ${run.megabytes.toFixed(0)} MB`, "30 MB");
+}
+
+function fixture() {
+	const count = 6;
+	const [large, small] = [smallTask(10_000), smallTask(0)];
+	const models = [{ script: ["touch done"] }];
+	const extra = (task) => {
+		pilab({ tasks: [task], models });
+		return pilab({ tasks: [task], trials: count, models });
+	};
+	const [ours, floor] = [extra(large), extra(small)];
+	const commands = 'cp -r "$0" "$1"; cd "$1"; git init -q; git add -A; git -c user.name=a -c user.email=a@b -c gc.auto=0 commit -qm a; touch done; git diff';
+	const theirs = median([1, 2, 3].map(() => timed("sh", ["-ec", commands, join(large, "fixture"), fresh()]).seconds));
+	const each = (key) => ((ours[key] - floor[key]) / count).toFixed(2);
+	show("10,000 files, for each trial", `${each("seconds")} s (${each("cpu")} s of CPU) to ${theirs.toFixed(2)} s for cp and git`, "no slower");
+}
+
+function report() {
+	execFileSync(process.execPath, [join(root, "tests/report/scale.mjs"), join(root, "build/pilab")], { stdio: "inherit" });
+}
+
+const measures = { trials, latency, jobs, fixture, report };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
+writeFileSync(join(scratch, "steps.json"), JSON.stringify({ bench: ["cat src/slugify.js", solve], slow: [{ bash: solve, delay: 75 }] }));
+const server = spawn(process.execPath, [join(root, "tests/support/model-server.mjs"), scratch], { stdio: "inherit" });
+try {
+	while (!existsSync(join(scratch, "port"))) await sleep(50);
+	const url = `http://127.0.0.1:${readFileSync(join(scratch, "port"), "utf8")}/v1`;
+	for (const name of chosen) {
+		if (!Object.hasOwn(measures, name)) throw new Error(`there is no measure '${name}'`);
+		measures[name](url);
+	}
+} finally {
+	server.kill();
+	rmSync(scratch, { recursive: true });
+}

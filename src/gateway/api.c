@@ -7,6 +7,14 @@ static double count(const cJSON *object, const char *key)
 	return (double)json_size(object, key);
 }
 
+/* What no single request can cost is taken as not told, so that sums stay finite and nothing is credited. */
+static double charge(const cJSON *object, const char *key, double fallback)
+{
+	double dollars = json_num(object, key);
+
+	return dollars >= 0 && dollars < 1e6 ? dollars : fallback;
+}
+
 static bool has_text(const cJSON *object, const char *key)
 {
 	return *json_str_or(object, key, "") != '\0';
@@ -59,14 +67,13 @@ static void set_usage(struct usage *usage, double prompt, double read, double wr
 static void read_bill(struct usage *usage, const cJSON *told)
 {
 	const cJSON *details = json_get(told, "cost_details");
-	double in_parts = json_num_or(details, "upstream_inference_prompt_cost", 0) +
-	                  json_num_or(details, "upstream_inference_completions_cost", 0);
+	double in_parts = charge(details, "upstream_inference_prompt_cost", 0) +
+	                  charge(details, "upstream_inference_completions_cost", 0);
 
-	usage->billed = json_num_or(told, "cost", usage->billed);
+	usage->billed = charge(told, "cost", usage->billed);
 	/* With the user's own upstream key, OpenRouter's `cost` is only its fee. */
 	if (json_true(told, "is_byok"))
-		usage->billed =
-		        json_num_or(told, "cost", 0) + json_num_or(details, "upstream_inference_cost", in_parts);
+		usage->billed = charge(told, "cost", 0) + charge(details, "upstream_inference_cost", in_parts);
 }
 
 static void read_chat_usage(struct reading *reading, const cJSON *usage)

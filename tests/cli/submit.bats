@@ -157,3 +157,12 @@ queue() {
 	[ "$status" -eq 2 ]
 	contains "$stderr" UNSOUND
 }
+
+@test "a machine with no engine can submit" {
+	experiment quick anthropic/any </dev/null
+	DOCKER_HOST=unix://$PWD/none.sock submit --shards 1
+	[ "$status" -eq 3 ]
+	contains "$stderr" 'checked only when a shard starts'
+	contains "$stderr" 'Submitted 1 of 1 shard'
+	contains "$stderr" '| pilab: no Docker engine answers'
+}

@@ -7,7 +7,7 @@ install_slurm() (
 	cd "$ROOT" || exit
 	source scripts/lib/common.sh
 	source scripts/lib/packages.sh
-	require program:sbatch:slurm-client
+	# munge goes first, or it would come in as a dependency and stay enabled.
 	for service in munge:munged slurmctld:slurmctld slurmd:slurmd; do
 		need_is_met "program:${service#*:}:" && continue
 		require "program:${service#*:}:${service%:*}"
@@ -15,6 +15,7 @@ install_slurm() (
 		update-rc.d "${service%:*}" disable
 		rm -f /etc/systemd/system/*.wants/"${service%:*}.service"
 	done
+	require program:sbatch:slurm-client
 )
 
 write_slurm_conf() {

@@ -34,7 +34,7 @@ function redirectConnections(port, secret) {
 			const isLocalSocket = typeof options === "object" && options && "path" in options && options.path && !("port" in options);
 			if (isLocalSocket) return /** @type {net.Socket} */ (Reflect.apply(original, undefined, args));
 
-			const socket = new net.Socket().connect({ host: "127.0.0.1", port, noDelay: true });
+			const socket = new net.Socket().setNoDelay(true).connect({ host: "127.0.0.1", port });
 			const listener = args.at(-1);
 			socket.write(secret);
 			if (typeof listener === "function") socket.once(ready, /** @type {() => void} */ (listener));

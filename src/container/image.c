@@ -121,6 +121,11 @@ static const char *own_version(const char *name)
 	return isdigit((unsigned char)*name) && strchr(name, '.') ? name : NULL;
 }
 
+bool image_is_own(const char *name)
+{
+	return own_version(name) != NULL;
+}
+
 char *image_require(const char *name, notifier *notify, struct error *err)
 {
 	AUTO_STR char *found =

@@ -55,8 +55,18 @@ static const char *line_start(const char *text, size_t line)
 	return text;
 }
 
-static const char *syntax_hint(const char *problem, const char *line)
+static bool line_has(const char *line, const char *part)
 {
+	return memmem(line, strcspn(line, "\n"), part, strlen(part)) != NULL;
+}
+
+/* `start` is the line where the construct that went wrong began. */
+static const char *syntax_hint(const char *problem, const char *line, const char *start)
+{
+	if (line_has(line, "\xC2\xA0") || line_has(start, "\xC2\xA0"))
+		return "; the line holds a no-break space, as text copied from a page can, where YAML needs a plain one";
+	if (str_starts(line, "```"))
+		return "; remove the ``` lines that came with the copied text";
 	if (memchr(line, '\t', strspn(line, " \t-")))
 		return "; this line is indented with a tab, and YAML needs spaces";
 	if (strstr(problem, "mapping values are not allowed"))
@@ -85,7 +95,8 @@ static void explain_syntax(struct parser *parser)
 	                                 : str_copy("");
 
 	complain(parser, mark.line + 1, mark.column + 1, "not valid YAML: %s%s%s", problem, context,
-	         syntax_hint(problem, line_start(parser->text, mark.line)));
+	         syntax_hint(problem, line_start(parser->text, mark.line),
+	                     line_start(parser->text, yaml->context ? yaml->context_mark.line : mark.line)));
 }
 
 static bool advance(struct parser *parser)

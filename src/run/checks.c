@@ -15,6 +15,7 @@ struct checking {
 	char **keys;     /* for each cell */
 	cJSON *answers;  /* by key */
 	size_t reported; /* tasks */
+	bool has_begun;
 	struct error *err;
 };
 
@@ -101,9 +102,12 @@ static cJSON *make_job(void *context, size_t index)
 	                                                       answer_without_container(checking, index)));
 
 	report_ready(checking);
-	return is_answered || checking->err->message
-	               ? NULL
-	               : rig_job(checking->rig, "check", index / conditions, index % conditions);
+	if (is_answered || checking->err->message)
+		return NULL;
+	if (checking->checks->uses_cache && !checking->has_begun)
+		checking->rig->notify("Checking that the tasks are sound; this is done once.");
+	checking->has_begun = true;
+	return rig_job(checking->rig, "check", index / conditions, index % conditions);
 }
 
 static void on_message(void *context, size_t index, const cJSON *message)
@@ -130,7 +134,8 @@ bool checks_run(struct checks *checks, struct rig *rig, struct error *err)
 {
 	size_t count = rig->task_count * rig->condition_count;
 	struct checking checking = {
-		checks, rig, path_cache("checks", NULL), mem_new(count, sizeof(char *)), cJSON_CreateObject(), 0, err
+		checks, rig, path_cache("checks", NULL), mem_new(count, sizeof(char *)), cJSON_CreateObject(), 0,
+		false,  err
 	};
 
 	checks->outcomes = cJSON_CreateArray();

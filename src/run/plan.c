@@ -121,25 +121,32 @@ static void note_change(struct strv *changes, const char *what, const char *name
 		strv_add(changes, line);
 }
 
-static cJSON *with_image(const cJSON *cell)
+/* pilab's own image is rebuilt on each machine and by some upgrades, so for it the version of Pi stands for the id. */
+static cJSON *with_image(const cJSON *cell, const cJSON *task)
 {
 	cJSON *settings = cJSON_CreateObject();
+	const char *name = json_str_or(cell, "settings.image", IMAGE_DEFAULT);
+	bool is_own = image_is_own(name) && !json_get(task, "image");
+	AUTO_STR char *image =
+	        str_format("%s %s", name, json_str_or(cell, is_own ? "image.pi_version" : "image.id", ""));
 
 	json_merge(settings, json_get(cell, "settings"));
-	json_set_str(settings, "image", json_str(cell, "image.id"));
+	json_set_str(settings, "image", image);
 	return settings;
 }
 
 /* A machine that only submits has not looked for images, and so takes the planned one for granted. */
-static cJSON *settings_now(const struct rig *rig, const struct slot *slot, const cJSON *planned)
+static cJSON *settings_now(const struct rig *rig, const struct slot *slot, const cJSON *planned, const cJSON *task)
 {
 	if (rig_cell(rig, slot->task, slot->condition))
-		return with_image(rig_cell(rig, slot->task, slot->condition));
+		return with_image(rig_cell(rig, slot->task, slot->condition), task);
 
-	cJSON *settings = settings_resolve(rig->experiment, rig->tasks[slot->task], rig->conditions[slot->condition]);
+	AUTO_JSON cJSON *cell = cJSON_CreateObject();
 
-	json_set_str(settings, "image", json_str(planned, "image.id"));
-	return settings;
+	json_set(cell, "settings",
+	         settings_resolve(rig->experiment, rig->tasks[slot->task], rig->conditions[slot->condition]));
+	json_pick(cell, planned, WORDS("image"));
+	return with_image(cell, task);
 }
 
 static bool is_resolved(const cJSON *model)
@@ -151,13 +158,13 @@ static void compare_cell(const cJSON *plan, const cJSON *cell, const struct rig 
 {
 	const char *task = json_str(cell, "task"), *model = json_str(cell, "model"),
 	           *condition = json_str(cell, "condition");
-	AUTO_JSON cJSON *settings = with_image(cell);
+	const cJSON *stored_task = json_find(json_get(plan, "tasks"), "name", task);
+	AUTO_JSON cJSON *settings = with_image(cell, stored_task);
 	struct slot slot;
 
 	slot_locate(&slot, rig, task, model, condition);
 	if (slot.task < rig->task_count)
-		note_change(changes, "task", task, json_find(json_get(plan, "tasks"), "name", task),
-		            identity_of_task(rig->tasks[slot.task]));
+		note_change(changes, "task", task, stored_task, identity_of_task(rig->tasks[slot.task]));
 	if (slot.model < rig->model_count && is_resolved(rig->models[slot.model]))
 		note_change(changes, "model", model, json_find(json_get(plan, "models"), "label", model),
 		            identity_of_model(rig->models[slot.model]));
@@ -165,7 +172,8 @@ static void compare_cell(const cJSON *plan, const cJSON *cell, const struct rig 
 		note_change(changes, "condition", condition, json_find(json_get(plan, "conditions"), "name", condition),
 		            identity_of_condition(rig->conditions[slot.condition]));
 	if (slot.task < rig->task_count && slot.condition < rig->condition_count)
-		note_change(changes, "the settings of condition", condition, settings, settings_now(rig, &slot, cell));
+		note_change(changes, "the settings of condition", condition, settings,
+		            settings_now(rig, &slot, cell, stored_task));
 }
 
 bool plan_check_resume(const cJSON *plan, const char *dir, const struct rig *rig, struct shard shard, struct error *err)

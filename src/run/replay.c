@@ -71,7 +71,7 @@ static bool find_image(struct replay *replay, struct error *err)
 {
 	cJSON *cell = json_get(replay->job, "cell");
 	const char *name = json_str_or(cell, "settings.image", IMAGE_DEFAULT);
-	AUTO_STR char *id = image_id(json_str(cell, "image.id"));
+	AUTO_STR char *id = image_id(json_str_or(replay->original, "made_by.image", json_str(cell, "image.id")));
 
 	if (!id && (json_get(replay->job, "task.image") || json_get(replay->job, "task.recipe")))
 		return fail(

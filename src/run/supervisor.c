@@ -171,8 +171,10 @@ static void on_spent(struct supervisor *supervisor, struct worker *worker, const
 
 static char *boundary_key(const cJSON *job)
 {
-	return str_format("%s %s %s", json_str(job, "condition.name"), json_str(job, "cell.image.id"),
-	                  json_str(job, "settings_hash"));
+	AUTO_STR char *settings = identity_hash(json_get(job, "cell.settings"));
+
+	return str_format("%s %s %s %s", json_str(job, "condition.name"), json_str(job, "cell.image.id"),
+	                  json_str_or(job, "task.workdir", ""), settings);
 }
 
 static void on_boundary(struct supervisor *supervisor, struct worker *worker, const cJSON *message)

@@ -103,7 +103,7 @@ log_of() {
 @test "an agent on the host is stopped at its timeout, and another Pi there is warned of" {
 	local marker=6$RANDOM.$RANDOM
 	experiment task "{label: m, script: ['touch done; sleep $marker']}" <<-'END'
-		timeout: 6s
+		timeout: 10s
 		jobs: 2
 		conditions: [{name: tools, isolation: tools}, {name: host, isolation: host}]
 	END

@@ -76,6 +76,10 @@ refused() {
 	refused "e.yaml:2:" "put quotes around"
 	printf 'tasks: [{fixture: task, prompt: p, verify: ! grep x f}]\nmodels: [a/b]\n---\nname: x\n' >e.yaml
 	refused "e.yaml:1:44: YAML reads a leading !" "e.yaml:4:1: a second YAML document"
+	printf 'name: x\ntrials:\xc2\xa05\njobs: 2\n' >e.yaml
+	refused "no-break space"
+	printf '```yaml\ntrials: 5\n```\n' >e.yaml
+	refused "remove the \`\`\` lines"
 	: >e.yaml
 	refused "e.yaml:1:1: an experiment must be a mapping"
 	echo 'name: x' >e.yaml

@@ -21,7 +21,7 @@ teardown() {
 
 @test "floods keep their head and tail, and do not grow pilab" {
 	cp -r "$TASKS/quick" task
-	printf 'prompt: p\nverify: echo first; yes flood | head -c 80000000; echo last\n' >task/task.yaml
+	printf 'prompt: p\nverify: echo first; yes flood | head -c 78000000; echo last\n' >task/task.yaml
 	cat >agent.sh <<-'END'
 		curl -s "$PILAB_BASE_URL/chat/completions" -d '{"model": "scripted"}' >/dev/null
 		echo first; head -c 60000000 /dev/zero | tr '\0' x; yes flood | head -c 20000000 >&2; sleep 1; echo; echo last

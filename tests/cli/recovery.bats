@@ -111,7 +111,7 @@ ends_with() {
 			kill -9 "$(ps -o ppid= -p "$(pgrep -f -- "--name $name")")"
 		fi
 		ends_with 3
-		run "$PILAB" report out --format json
+		run --separate-stderr "$PILAB" report out --format json
 		holds '[.trials[] | [.verdict, .reason]] == [["PASS", "passed"], ["ERROR", "engine"], ["PASS", "passed"]]'
 		holds '.trials[1].requests == 1'
 		eventually no_containers

@@ -6,7 +6,7 @@ setup() { lab_setup; }
 teardown() { lab_teardown; }
 
 report() {
-	run "$PILAB" report "$1" --format json
+	run --separate-stderr "$PILAB" report "$1" --format json
 }
 
 @test "new hidden tests, mended visible ones and new prices change the stored results" {

@@ -165,7 +165,7 @@ fix_and_idle() {
 	PILAB_ENGINE=$PWD/engine "$PILAB" run e.yaml --model a
 	wait "$PID"
 	[ "$(grep -c verifier calls)" -eq 2 ]
-	run "$PILAB" report runs/* --format json
+	run --separate-stderr "$PILAB" report runs/* --format json
 	holds '[.arms[] | [.model, .passes, .fails]] == [["a", 2, 0], ["b", 0, 2]]'
 }
 

@@ -18,6 +18,7 @@ typedef void notifier(const char *message);
 char *image_id(const char *name);
 /* "pi-lab:pinned" for the pinned version of Pi, "pi-lab:VERSION" for another. */
 char *image_own_name(const char *pi_version);
+bool image_is_own(const char *name);
 /* Builds `tag` from `dockerfile`, in `context` or in none. A failure quotes the end of the log. */
 MUST_USE bool image_build(const char *tag, const char *dockerfile, const char *context, const char *const *options,
                           struct error *err);

@@ -34,7 +34,8 @@ function mounts() {
 			type,
 			writable: options.split(",").includes("rw"),
 		}))
-		.filter(({ target, type }) => target && !(/^\/(proc|sys|dev)(\/|$)/.test(target) && /^(proc|sysfs|tmpfs|devtmpfs|devpts|mqueue|cgroup2?)$/.test(type)));
+		.filter(({ target, type }) => target && !(/^\/(proc|sys|dev)(\/|$)/.test(target) && /^(proc|sysfs|tmpfs|devtmpfs|devpts|mqueue|cgroup2?)$/.test(type)))
+		.sort((a, b) => (a.target < b.target ? -1 : 1));
 }
 
 /** @param {NodeJS.ProcessEnv} env the agent's */

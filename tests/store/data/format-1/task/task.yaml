@@ -1,0 +1,2 @@
+prompt: Create a file called done.
+verify: test -f done

@@ -30,7 +30,7 @@ static char *read_in_pieces(const char *api, const char *answer, size_t size, si
 	REQUIRE(json_num_or(entry, "cost_usd", 0) >= 0);
 	json_set_bool(entry, "finished", meter.reading.finished);
 	json_set_str(entry, "error", meter.reading.error);
-	if (meter.reading.error && fault_classify(200, meter.reading.error, true) == FAULT_OVERFLOW)
+	if (meter.reading.error)
 		json_set_size(entry, "context", fault_context_size(meter.reading.error));
 	meter_free(&meter);
 	return json_print(entry);

@@ -130,7 +130,13 @@ static const struct {
 	{ "go", "dnd-character", "it needs Go 1.21" },
 	{ "go", "ledger", REFACTORING },
 	{ "go", "markdown", REFACTORING },
+	{ "java", "hangman", "it needs RxJava 2, which Debian lacks" },
+	{ "java", "ledger", REFACTORING },
+	{ "java", "mazy-mice", "its tests need a newer AssertJ than Debian has" },
+	{ "java", "rest-api", "it needs org.json, which Debian lacks" },
 	{ "javascript", "ledger", REFACTORING },
+	{ "rust", "poker", "its reference needs the crate counter, which Debian lacks" },
+	{ "rust", "robot-name", "its reference needs rand 0.3, which Debian lacks" },
 };
 
 const char *language_known_flaw(const struct language *language, const char *exercise)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # `pilab import git`, on small repositories.
+# shellcheck disable=SC2016
 
 load ../support/lab
 

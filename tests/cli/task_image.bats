@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Tasks that name an image or a Dockerfile.
+# shellcheck disable=SC2016,SC2154
 
 load ../support/lab
 

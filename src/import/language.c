@@ -134,6 +134,7 @@ static const struct {
 	{ "java", "ledger", REFACTORING },
 	{ "java", "mazy-mice", "its tests need a newer AssertJ than Debian has" },
 	{ "java", "rest-api", "it needs org.json, which Debian lacks" },
+	{ "java", "tree-building", REFACTORING },
 	{ "javascript", "ledger", REFACTORING },
 	{ "rust", "poker", "its reference needs the crate counter, which Debian lacks" },
 	{ "rust", "robot-name", "its reference needs rand 0.3, which Debian lacks" },

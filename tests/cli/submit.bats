@@ -44,7 +44,8 @@ gated_experiment() {
 
 await_gate() {
 	eventually grep -q at-the-gate "$1/shard-2/trials/quick/m/default/2/agent.log"
-	CONTAINER=$(containers_of "$1/shard-2")
+	STAGE=("$1"/shard-2/.stage-*)
+	CONTAINER=$(docker ps --format '{{.Names}}' --filter "name=pilab-${STAGE[0]##*.stage-}-")
 	[ -n "$CONTAINER" ]
 }
 

@@ -42,12 +42,13 @@ bool worker_serve(int fd, struct error *err)
 		return fail(err, "no job came");
 	}
 
-	AUTO_FD int lock = json_str(json, "run") ? folder_join(json_str(json, "run")) : -1;
+	int lock = json_str(json, "run") ? folder_join(json_str(json, "run")) : -1;
 	cJSON *done = do_job(&job, json, &link);
 
 	json_set_str(done, "type", "done");
 	link_send(&link, done);
 	job_close(&job);
+	drop_fd(&lock);
 	buf_free(&link.inbox);
 	return true;
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # pilab check, and the evidence that it gathers from test runners.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 setup() { lab_setup; }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Conditions as an axis of the matrix, and the three isolations.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A run as format 1 stored it, which every later release must read, resume, regrade and replay. Never edit its files.
+# shellcheck disable=SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 
@@ -18,24 +19,24 @@ teardown() { lab_teardown; }
 	for format in table md csv junit html; do
 		contains "$("$PILAB" report out --format $format)" uneven
 	done
-	contains "$("$PILAB" show $TRIAL)" 'touch done'
-	"$PILAB" show $TRIAL --checkout tree
+	contains "$("$PILAB" show "$TRIAL")" 'touch done'
+	"$PILAB" show "$TRIAL" --checkout tree
 	[ -e tree/done ]
 }
 
 @test "it resumes and tops up, keeping its verdicts and its spending" {
-	cp $TRIAL/result.json before.json
+	cp "$TRIAL"/result.json before.json
 	sed -i 's/{status: 429}/touch done/' e.yaml
 	lab --trials 3
 	[ "$status" -eq 0 ]
 	contains "$stderr" '2 of 6 trials are done'
 	holds '[.arms[] | [.passes, .fails]] == [[2, 1], [3, 0]] and [.trials[] | select(.model == "limited") | .requests] == [5, 5, 3]'
-	cmp before.json $TRIAL/result.json
+	cmp before.json "$TRIAL"/result.json
 }
 
 @test "it is regraded and replayed" {
 	run -0 "$PILAB" regrade out
 	contains "$output" '0 verdicts and 0 costs changed'
-	run -0 --separate-stderr "$PILAB" replay $TRIAL
+	run -0 --separate-stderr "$PILAB" replay "$TRIAL"
 	contains "$output" PASS
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Experiment and task files, read strictly and kindly. Nothing here needs an engine.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 

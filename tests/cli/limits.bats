@@ -1,12 +1,17 @@
 #!/usr/bin/env bats
 # An agent or a test that takes too much, and one that leaves traps behind.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 setup() { lab_setup; }
 
+as_root() {
+	if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 teardown() {
 	lab_teardown
-	if mountpoint -q small; then umount small; fi
+	if mountpoint -q small; then as_root umount small; fi
 }
 
 @test "running out of memory or disk is the model's end, and its work is verified" {
@@ -70,14 +75,13 @@ teardown() {
 
 @test "a full disk is ERROR, and the run resumes once there is room" {
 	mkdir small
-	# Needs root, as CI has.
-	mount -t tmpfs -o size=12m tmpfs small
+	as_root mount -t tmpfs -o size=12m tmpfs small
 	experiment quick '{script: ["head -c 30000000 /dev/zero >big; true", "sleep 2"]}' <<<'retries: 0'
 	run --separate-stderr "$PILAB" run e.yaml --out small/out --json
 	echo "$stderr"
 	[ "$status" -eq 3 ]
 	holds '.trials[0] | .verdict == "ERROR" and .reason == "engine" and (.detail | test("is full|No space"))'
-	mount -o remount,size=100m small
+	as_root mount -o remount,size=100m small
 	run --separate-stderr "$PILAB" run e.yaml --out small/out --json
 	holds '.complete and .trials[0].attempt == 2'
 }

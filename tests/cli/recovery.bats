@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Faults that pass, interrupts, crashes and resuming: nothing lost, nothing left.
+# shellcheck disable=SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 # scripts/test: alone
 
 load ../support/lab
@@ -73,7 +74,7 @@ ends_with() {
 	cd live
 	start_hanging
 	local live=$PWD/$STAGE
-	cd ..
+	cd "$BATS_TEST_TMPDIR"
 	run -2 "$PILAB" run live/e.yaml --out live/out
 	contains "$output" "another pilab is using"
 

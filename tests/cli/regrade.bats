@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # pilab regrade: today's tests and prices on stored trials, with no model call.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 setup() { lab_setup; }
@@ -22,7 +23,7 @@ report() {
 	local before
 	before=$(requests)
 
-	cd ..
+	cd "$BATS_TEST_TMPDIR"
 	mv project moved
 	cd moved
 	mv ../hidden task/hidden

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # pilab run from end to end: real Pi, a real engine, and a model server on loopback.
+# shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
 setup() { lab_setup; }
@@ -141,7 +142,7 @@ fix_and_idle() {
 	[[ $output =~ cheat\ \(scripted\)\ +0/4\ +0% ]]
 	[ "$(grep -c '^\[[0-9]*/12\] \(PASS\|FAIL\) .*(scripted)' <<<"$stderr")" -eq 12 ]
 	lacks "$output$stderr" $'\033'
-	[ -s runs/demo-*/report.html ]
+	grep -q solver runs/demo-*/report.html
 }
 
 @test "init gives a working experiment, and overwrites nothing" {

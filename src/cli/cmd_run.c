@@ -144,7 +144,7 @@ static int run_experiment(const struct arguments *args)
 	int code = load(&run);
 
 	if (!code && arguments_has(args, "dry-run")) {
-		dry_run_print(&run.rig, &run.slots, arguments_has(args, "json"));
+		dry_run_print(&run.rig, &run.slots, run.shard, arguments_has(args, "json"));
 		return EXIT_OK;
 	}
 	interrupt_catch();

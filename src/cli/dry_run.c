@@ -56,7 +56,7 @@ static void print_task(const struct rig *rig, const cJSON *task)
 	}
 }
 
-void dry_run_print(const struct rig *rig, const struct slots *slots, bool as_json)
+void dry_run_print(const struct rig *rig, const struct slots *slots, struct shard shard, bool as_json)
 {
 	size_t trials = json_size(rig->experiment, "trials"), jobs = json_size(rig->experiment, "jobs");
 	size_t whole = trials * rig->task_count * rig->model_count * rig->condition_count;
@@ -81,5 +81,5 @@ void dry_run_print(const struct rig *rig, const struct slots *slots, bool as_jso
 		console_print(stdout, "  condition  %s  (isolation: %s)\n", json_str(rig->conditions[i], "name"),
 		              json_str_or(rig->conditions[i], "isolation", "container"));
 	if (json_get(rig->experiment, "budget.usd"))
-		printf("  budget     $%g\n", json_num(rig->experiment, "budget.usd"));
+		printf("  budget     $%g\n", json_num(rig->experiment, "budget.usd") / (double)shard.count);
 }

@@ -50,7 +50,10 @@ const cJSON *rig_image(struct rig *rig, const char *name, struct error *err)
 	AUTO_STR char *id = image_require(name, rig->notify, err);
 	const cJSON *facts = remember(rig, name, id, err);
 
-	if (id && !facts)
+	if (id && !facts && strstr(err->message, "docker-init"))
+		fail(err,
+		     "the engine has no init program for its containers; install it (on Debian: apt install tini)");
+	else if (id && !facts)
 		fail(err,
 		     "cannot use the image '%s', which needs 'sh', 'node' and 'pi' ('pilab image build' makes one)",
 		     name);

@@ -1,7 +1,8 @@
 #include "pilab/workspace/template.h"
 
-#include <git2/sys/commit.h>
+#include <git2/sys/repository.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "pilab/base/dir.h"
 #include "pilab/base/file.h"
@@ -50,13 +51,31 @@ static bool commit_fixture(struct objects *objects, const git_tree *fixture, con
 	              "store the baseline", err);
 }
 
+/* Looking for deltas would take most of the time. libgit2 skips it for "big" files, under one of these two names. */
+static bool forgo_deltas(struct objects *objects, const char *git_dir, struct error *err)
+{
+	AUTO_STR char *path = path_join(git_dir, "packing");
+	git_config *config = NULL;
+	bool ok = file_write_str(path, "[pack]\ndeltaCacheSize = 1\n[core]\nbigFileThreshold = 1\n", err) &&
+	          git_ok(git_config_open_ondisk(&config, path), "read the settings of a pack", err);
+	git_config *frozen = NULL;
+
+	ok = ok && git_ok(git_config_snapshot(&frozen, config), "read the settings of a pack", err) &&
+	     git_ok(git_repository_set_config(objects->repository, frozen), "set up a pack", err);
+	git_config_free(frozen);
+	git_config_free(config);
+	unlink(path);
+	return ok;
+}
+
 /* One pack copies many times faster than a file for each object. */
 static bool pack_commit(struct objects *objects, const git_oid *commit, const char *git_dir, struct error *err)
 {
 	AUTO(drop_packbuilder) git_packbuilder *pack = NULL;
 	AUTO_STR char *dir = path_join(git_dir, "objects/pack");
 
-	return dir_create(dir, err) && git_ok(git_packbuilder_new(&pack, objects->repository), "start a pack", err) &&
+	return dir_create(dir, err) && forgo_deltas(objects, git_dir, err) &&
+	       git_ok(git_packbuilder_new(&pack, objects->repository), "start a pack", err) &&
 	       git_ok(git_packbuilder_insert_commit(pack, commit), "pack the baseline", err) &&
 	       git_ok(git_packbuilder_write(pack, dir, 0, NULL, NULL), "write the baseline", err);
 }

@@ -24,11 +24,11 @@ function timed(program, args, options = {}) {
 }
 
 /** Runs an experiment whose every trial must pass. */
-function pilab(experiment) {
+function pilab(experiment, ...options) {
 	const [file, out, log] = [fresh(), fresh(), fresh()];
 	writeFileSync(file, JSON.stringify(experiment));
 	const env = { ...process.env, PILAB_CACHE: join(scratch, "cache"), LD_PRELOAD: join(root, "build/usage.so"), USAGE_LOG: log };
-	const { output, seconds } = timed(join(root, "build/pilab"), ["run", file, "--out", out, "--json", "--fail-under", "1"], { env });
+	const { output, seconds } = timed(join(root, "build/pilab"), ["run", file, "--out", out, "--json", "--fail-under", "1", ...options], { env });
 	const usage = readFileSync(log, "utf8").trim().split("\n").map((line) => line.split(" ").map(Number));
 	return { seconds, trials: JSON.parse(output).trials, cpu: sum(usage.map(([cpu]) => cpu)), megabytes: Math.max(...usage.map(([, kib]) => kib)) * 1024e-6 };
 }
@@ -78,17 +78,21 @@ function jobs(url) {
 
 function fixture() {
 	const count = 6;
-	const [large, small] = [smallTask(10_000), smallTask(0)];
 	const models = [{ script: ["touch done"] }];
-	const extra = (task) => {
-		pilab({ tasks: [task], models });
-		return pilab({ tasks: [task], trials: count, models });
+	const judge = { script: [{ say: '{"verdict": "PASS"}' }] };
+	const [large, small] = [smallTask(10_000), smallTask(0)];
+	/** What the files add to each trial, with its share of storing them once. */
+	const added = (keys) => {
+		const [ours, floor] = [large, small].map((task) => {
+			const experiment = { tasks: [{ fixture: join(task, "fixture"), prompt: "p", ...keys }], trials: count, models, judge };
+			return pilab(experiment, "--no-check").cpu;
+		});
+		return ((ours - floor) / count).toFixed(2);
 	};
-	const [ours, floor] = [extra(large), extra(small)];
 	const commands = 'cp -r "$0" "$1"; cd "$1"; git init -q; git add -A; git -c user.name=a -c user.email=a@b -c gc.auto=0 commit -qm a; touch done; git diff';
 	const theirs = median([1, 2, 3].map(() => timed("sh", ["-ec", commands, join(large, "fixture"), fresh()]).seconds));
-	const each = (key) => ((ours[key] - floor[key]) / count).toFixed(2);
-	show("10,000 files, for each trial", `${each("seconds")} s (${each("cpu")} s of CPU) to ${theirs.toFixed(2)} s for cp and git`, "no slower");
+	show("10,000 files: copy, snapshot and diff", `${added({ rubric: "r" })} s to ${theirs.toFixed(2)} s for cp and git`, "no slower");
+	show("  and the verifier's fresh tree", `${added({ verify: "true" })} s`);
 }
 
 function report() {

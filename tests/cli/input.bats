@@ -135,6 +135,9 @@ refused() {
 	printf 'tasks: [task, other]\nmodels: [a/x, a/y]\nconditions: [{name: c}, {name: d}]\n' >e.yaml
 	plan --json --trials 2 --task 'oth*' --condition d
 	holds '[.trials[] | "\(.task) \(.model) \(.condition) \(.trial)"] == ["other a/x d 1", "other a/y d 1", "other a/x d 2", "other a/y d 2"]'
+	echo 'budget: {usd: $10}' >>e.yaml
+	plan --shard 1/4
+	contains "$output" 'budget     $2.5'
 	plan --model a/z
 	[ "$status" -eq 2 ]
 	contains "$stderr" "'a/z' matches none of the experiment's models: a/x, a/y"

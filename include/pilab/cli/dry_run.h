@@ -4,6 +4,6 @@
 #include "pilab/run/plan.h"
 
 /* Prints what a run would do. */
-void dry_run_print(const struct rig *rig, const struct slots *slots, bool as_json);
+void dry_run_print(const struct rig *rig, const struct slots *slots, struct shard shard, bool as_json);
 
 #endif

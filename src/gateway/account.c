@@ -36,6 +36,7 @@ void account_sent(struct gateway *gateway)
 {
 	gateway->waited = gateway_waited(gateway);
 	gateway->waiting_since = 0;
+	gateway->is_held_up = false;
 	gateway->last_activity = clock_now();
 	if (!gateway->in_flight++)
 		gateway->busy_since = gateway->last_activity;

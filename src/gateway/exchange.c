@@ -134,7 +134,7 @@ static bool on_body(void *context, const char *data, size_t size)
 	struct exchange *exchange = context;
 	AUTO_BUF struct buf safe = { 0 };
 
-	exchange->is_paused = unread(exchange) > MOST_UNREAD;
+	exchange->is_paused = exchange->gateway->is_held_up = unread(exchange) > MOST_UNREAD;
 	if (exchange->is_paused)
 		return false;
 	try_body(&exchange->try, data, size, &safe);

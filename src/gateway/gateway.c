@@ -134,7 +134,7 @@ double gateway_waited(const struct gateway *gateway)
 
 double gateway_silence(const struct gateway *gateway)
 {
-	return gateway->in_flight ? clock_now() - gateway->last_activity : 0;
+	return gateway->in_flight && !gateway->is_held_up ? clock_now() - gateway->last_activity : 0;
 }
 
 void gateway_stop(struct gateway *gateway)

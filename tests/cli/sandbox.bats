@@ -98,8 +98,8 @@ every_tool_is_inside() {
 
 @test "settings and flags shape the container, secrets stay out of sight, and kill -9 of Pi removes it" {
 	VOLUME=pilab-test-$$-$RANDOM
-	mkdir "$ROOT/shared"
-	((EUID != 0)) || chown 1234:1234 . "$ROOT/shared"
+	mkdir "$ROOT/common"
+	((EUID != 0)) || chown 1234:1234 . "$ROOT/common"
 	jq -n --arg outside "$OUTSIDE" --arg volume "$VOLUME" '{image: {name: "pi-lab", tag: "0.84.3"}, runtime: {
 		name: null, tier: "large", pidsLimit: 100, cache: $volume, mounts: [{source: $outside, target: "/data"}],
 		env: ["TOKEN=<$(echo hunter$((1 + 1)))>", "LINES=a\nb"]}}' >"$AGENT/sandbox.json"
@@ -108,11 +108,11 @@ every_tool_is_inside() {
 		sh_call 'echo "$TOKEN $LINES"; pi --version; cat /data/secret.txt; touch /cache/a /shared/a /data/a'
 		sh_call 'kill -STOP -1; touch waiting; sleep 600'
 	} | as_prompt >"$ROOT/prompt"
-	"$PILAB" sandbox --container-mount-paths ../shared:/shared:rw -- -p --no-session <"$ROOT/prompt" 3>&- &
+	"$PILAB" sandbox --container-mount-paths ../common:/shared:rw -- -p --no-session <"$ROOT/prompt" 3>&- &
 	eventually test -e waiting
 
 	is 1 $'<hunter2> a\nb\n0.84.3\nthe secret\ntouch: cannot touch \'/data/a\': Read-only file system\n\n*'
-	[[ $(stat -c %u "$ROOT/shared/a" waiting | uniq) == "$(stat -c %u .)" ]]
+	[[ $(stat -c %u "$ROOT/common/a" waiting | uniq) == "$(stat -c %u .)" ]]
 	run docker inspect --format '{{with .HostConfig}}{{.Memory}} {{.MemorySwap}} {{.NanoCpus}} {{.PidsLimit}}
 		{{- " "}}{{.NetworkMode}} {{.CapDrop}} {{.ReadonlyRootfs}}{{end}}' "$(containers)"
 	[[ $output == '1073741824 1610612736 1000000000 100 none [ALL] true' ]]

@@ -102,3 +102,11 @@ lacks() {
 requests() {
 	wc -l <server/requests.jsonl
 }
+
+# containers_of DIR: the names of the containers of the run in that folder.
+containers_of() {
+	local stage
+	for stage in "$1"/.stage-*; do
+		docker ps --all --format '{{.Names}}' --filter "name=pilab-${stage##*.stage-}-"
+	done
+}

@@ -62,6 +62,7 @@ struct gateway {
 	struct exchange *exchanges;
 	size_t tries, faults_in_a_row, in_flight;
 	double waited, waiting_since; /* for faults; the latter is 0 unless that goes on now */
+	bool is_held_up;              /* by an agent that does not read its answer */
 	double not_before, last_activity, busy_since;
 	double last_prompt_tokens, last_request_size;
 };

@@ -59,15 +59,14 @@ run_suite() {
 
 # run_suites AT_ONCE SUITE...
 run_suites() {
-	local at_once=$1 running=0 suite
+	local at_once=$1 suite
 	shift
 
 	for suite; do
-		if ((running == at_once)); then
+		# Counted each time, because `wait -n` also returns for a job that ended long ago.
+		while (($(jobs -rp | wc -l) >= at_once)); do
 			wait -n || true
-		else
-			running=$((running + 1))
-		fi
+		done
 		# A suite that this script loses on the way must not pass.
 		echo 'not ok - it did not run' >"$LOGS/${suite//\//-}.tap"
 		run_suite "$suite" &

@@ -44,7 +44,7 @@ lint_says() {
 @test "the table may have no cycle, and no folder may be missing from it" {
 	mkdir src/extra
 	echo >src/extra/a.c
-	sed -i 's/| libc |$/| store |/' docs/architecture.md
+	sed -i 's/| libc, libevent |$/| store |/' docs/architecture.md
 	run -1 scripts/check-folders src/extra/a.c
 	[[ $output == *'lets base depend on itself'* && $output == *'no row for extra'* ]]
 }

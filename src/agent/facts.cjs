@@ -13,6 +13,9 @@ const path = require("node:path");
  *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
  */
 
+// Pi mostly waits, and optimising its start-up code costs a quarter of its processor time.
+const QUICK_START = ["--no-opt", "--no-maglev"];
+
 /** @param {string} dir */
 function ancestors(dir) {
 	const dirs = [dir];
@@ -32,7 +35,7 @@ function findPi() {
 	// A wrapper in the shell's language names the script that it runs.
 	const wrapped = /[^\s"']*pi-coding-agent[^\s"']*/.exec(text)?.[0].replace(/^\$\{?basedir\}?/, path.dirname(script));
 	const root = [script, wrapped ?? script].flatMap(ancestors).find((dir) => dir.endsWith("pi-coding-agent") && fs.existsSync(`${dir}/package.json`));
-	return { command: isScript ? [process.execPath, script] : [pi], root };
+	return { command: isScript ? [process.execPath, ...QUICK_START, script] : [pi], root };
 }
 
 /** @param {Rates} rates */

@@ -115,8 +115,10 @@ static void add_layers(struct buf *recipe, const cJSON *donor, const char *donor
 {
 	AUTO_STR char *bin = path_parent(json_str(donor, "node"));
 	AUTO_STR char *prefix = path_parent(bin);
-	const char *root = json_str(donor, "pi_root"),
-	           *script = cJSON_GetStringValue(cJSON_GetArrayItem(json_get(donor, "pi"), 1));
+	const cJSON *command = json_get(donor, "pi");
+	const char *root = json_str(donor, "pi_root");
+	/* A command of one word is a wrapper, and any other ends in Pi's script. */
+	const char *script = json_count(command) > 1 ? cJSON_GetStringValue(command->child->prev) : NULL;
 	const char *modules = root ? strstr(root, "/node_modules/") : NULL;
 
 	buf_format(recipe, "COPY --from=%s [\"%s\", \"/opt/pilab\"]\n", donor_name, prefix);

@@ -16,6 +16,8 @@ for trial in $(seq "$3"); do
 		-v "$dir/work:/work" -w /work pi-lab:pinned \
 		pi -p --mode json --provider bench --model bench <"$1/prompt.md" >"$dir/agent.log"
 	git -C "$dir/work" diff >"$dir/changes.diff"
+	# So that both sides run the same tests.
+	cp -r "$1/hidden/." "$dir/work"
 	docker run --rm --network none --user "$(id -u)" -e HOME=/tmp -e npm_config_update_notifier=false \
 		-v "$dir/work:/work" -w /work pi-lab:pinned npm test >"$dir/verify.log"
 done

@@ -108,11 +108,6 @@ git_tree *tree_finish(struct objects *objects, git_treebuilder *builder, struct 
 	return git_ok(git_treebuilder_write(&id, builder), "store a tree", err) ? lookup(objects, &id, err) : NULL;
 }
 
-char *tree_name(const git_tree *tree)
-{
-	return str_copy(git_oid_tostr_s(git_tree_id(tree)));
-}
-
 bool tree_read_file(const git_tree *tree, const char *path, struct buf *content)
 {
 	git_tree_entry *entry = NULL;

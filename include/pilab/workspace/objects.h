@@ -34,8 +34,6 @@ git_tree *tree_find(struct objects *objects, const char *id, struct error *err);
 git_tree *tree_of_entry(struct objects *objects, const git_tree_entry *entry, struct error *err);
 /* Writes what `builder` holds. NULL on failure. */
 git_tree *tree_finish(struct objects *objects, git_treebuilder *builder, struct error *err);
-/* Its hexadecimal id; the caller frees it. */
-char *tree_name(const git_tree *tree);
 /* Appends the regular file at `path`; false if there is none. */
 bool tree_read_file(const git_tree *tree, const char *path, struct buf *content);
 bool tree_has(const git_tree *tree, const char *path);

@@ -1,6 +1,7 @@
 // Run once in each image: prints where Node and Pi are, and with the argument "catalogue" the models that Pi knows.
 "use strict";
 
+const { execFileSync, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 
@@ -13,8 +14,10 @@ const path = require("node:path");
  *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
  */
 
-// Pi mostly waits, and optimising its start-up code costs a quarter of its processor time.
-const QUICK_START = ["--no-opt", "--no-maglev"];
+// Pi and the relay mostly wait, and optimising their start-up code costs a third of their processor time.
+const QUICK_START = ["--no-opt", "--no-maglev", "--liftoff-only"];
+const knowsOptions = spawnSync(process.execPath, [...QUICK_START, "--version"]).status === 0;
+const nodeCommand = [process.execPath, ...(knowsOptions ? QUICK_START : [])];
 
 /** @param {string} dir */
 function ancestors(dir) {
@@ -35,7 +38,7 @@ function findPi() {
 	// A wrapper in the shell's language names the script that it runs.
 	const wrapped = /[^\s"']*pi-coding-agent[^\s"']*/.exec(text)?.[0].replace(/^\$\{?basedir\}?/, path.dirname(script));
 	const root = [script, wrapped ?? script].flatMap(ancestors).find((dir) => dir.endsWith("pi-coding-agent") && fs.existsSync(`${dir}/package.json`));
-	return { command: isScript ? [process.execPath, ...QUICK_START, script] : [pi], root };
+	return { command: isScript ? [...nodeCommand, script] : [pi], root };
 }
 
 /** @param {Rates} rates */
@@ -72,13 +75,13 @@ async function catalogue(root) {
 /** @param {{ command: string[], root?: string }} pi */
 function version({ command: [program = "", ...args], root }) {
 	if (root) return /** @type {{ version: string }} */ (JSON.parse(fs.readFileSync(`${root}/package.json`, "utf8"))).version;
-	return require("node:child_process").execFileSync(program, [...args, "--version"], { encoding: "utf8" }).trim();
+	return execFileSync(program, [...args, "--version"], { encoding: "utf8" }).trim();
 }
 
 async function main() {
 	const pi = findPi();
 	if (!process.argv.includes("catalogue")) {
-		return { node: process.execPath, node_version: process.version, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
+		return { node: process.execPath, node_command: nodeCommand, node_version: process.version, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
 	}
 	if (!pi?.root) throw new Error("the image has no Pi from npm");
 	return { providers: await catalogue(pi.root) };

@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 
@@ -40,6 +42,41 @@ bool fd_read(int fd, size_t limit, struct buf *out)
 			return false;
 		}
 	}
+}
+
+union parcel {
+	struct cmsghdr header;
+	char room[sizeof(struct cmsghdr) + 32];
+};
+
+bool fd_send(int socket, int fd)
+{
+	union parcel parcel = { .room = { 0 } };
+	struct msghdr message = { .msg_iov = &(struct iovec){ (char[]){ 0 }, 1 },
+		                  .msg_iovlen = 1,
+		                  .msg_control = &parcel,
+		                  .msg_controllen = CMSG_SPACE(sizeof(fd)) };
+
+	parcel.header =
+	        (struct cmsghdr){ .cmsg_len = CMSG_LEN(sizeof(fd)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS };
+	memcpy(CMSG_DATA(&parcel.header), &fd, sizeof(fd));
+	return sendmsg(socket, &message, MSG_NOSIGNAL) == 1;
+}
+
+int fd_receive(int socket)
+{
+	int fd = -1;
+	union parcel parcel = { .room = { 0 } };
+	struct msghdr message = { .msg_iov = &(struct iovec){ (char[]){ 0 }, 1 },
+		                  .msg_iovlen = 1,
+		                  .msg_control = &parcel,
+		                  .msg_controllen = CMSG_SPACE(sizeof(fd)) };
+
+	if (recvmsg(socket, &message, 0) != 1 || parcel.header.cmsg_type != SCM_RIGHTS)
+		return -1;
+	memcpy(&fd, CMSG_DATA(&parcel.header), sizeof(fd));
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+	return fd;
 }
 
 bool file_read(const char *path, size_t limit, struct buf *out, struct error *err)
@@ -96,6 +133,14 @@ bool file_append(const char *path, const char *text, struct error *err)
 	AUTO_FD int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 
 	return (fd >= 0 && fd_write(fd, text, strlen(text))) || fail_os(err, errno, "write", path);
+}
+
+bool file_move(const char *dir, const char *name, const char *new_dir, const char *new_name, struct error *err)
+{
+	AUTO_STR char *from = path_join(dir, name);
+	AUTO_STR char *to = path_join(new_dir, new_name);
+
+	return rename(from, to) == 0 || errno == ENOENT || fail_os(err, errno, "move", from);
 }
 
 bool file_replace(const char *path, const char *text, struct error *err)

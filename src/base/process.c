@@ -77,7 +77,7 @@ int process_wait(pid_t pid)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-static bool has_ended(pid_t pid)
+bool process_has_ended(pid_t pid)
 {
 	siginfo_t info = { 0 };
 
@@ -88,7 +88,7 @@ int process_wait_or_kill(pid_t pid, double patience)
 {
 	double deadline = clock_now() + patience, nap = 0.0005;
 
-	while (!has_ended(pid)) {
+	while (!process_has_ended(pid)) {
 		if (clock_now() >= deadline) {
 			kill(-pid, SIGKILL);
 			kill(pid, SIGKILL);

@@ -8,6 +8,7 @@
 #include "pilab/cli/dry_run.h"
 #include "pilab/cli/progress.h"
 #include "pilab/cli/steps.h"
+#include "pilab/run/warming.h"
 #include "pilab/store/attempts.h"
 #include "pilab/store/folder.h"
 
@@ -92,8 +93,15 @@ static int prepare(struct run *run)
 		return console_fail(EXIT_INCOMPLETE, &err);
 	if (folder_is_run(run->dir) && !plan_check_resume(run->plan, run->dir, &run->rig, run->shard, &err))
 		return console_fail(EXIT_USAGE, &err);
-	rig_find_compile_caches(&run->rig, run->slots.count);
-	return steps_require_sound(&run->rig, arguments_has(run->args, "no-check"));
+
+	struct pool warming = { 0 };
+
+	warming_start(&warming, &run->rig, run->slots.count);
+	code = steps_require_sound(&run->rig, arguments_has(run->args, "no-check"));
+	if (!code)
+		warming_wait(&warming);
+	pool_stop(&warming);
+	return code;
 }
 
 static void add_spending(const struct planned_trial *trial, void *spent)
@@ -170,16 +178,11 @@ const struct command command_run = {
 	                { "out", "DIR", "the run's folder (default: a new one under runs/)", 0 },
 	                { "trials", "N", "repeats of each task, model and condition", 0 },
 	                { "jobs", "N", "agents at work at once, up to 64", 'j' },
-	                { "model", "LABEL", "only this model; may be repeated", 0 },
-	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
-	                { "condition", "NAME", "only this condition; may be repeated", 0 },
+	                STEPS_FILTER_OPTIONS,
 	                { "shard", "I/N", "only part I of N, the same on every machine", 0 },
 	                { "fail-under", "RATE", "exit 1 if an arm's pass rate is below this", 0 },
 	                { "dry-run", NULL, "check the files and print the plan", 0 },
-	                { "json", NULL, "print the report as JSON", 0 },
-	                { "no-check", NULL, "do not prove the tasks sound first", 0 },
-	                { "keep-work", NULL, "keep each agent's work tree, which may be unsafe", 0 },
-	                { "allow-host", NULL, "accept conditions with 'isolation: host'", 0 },
+	                STEPS_RUN_SWITCHES,
 	                { 0 },
 	        },
 	.run = run_experiment,

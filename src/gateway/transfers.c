@@ -66,12 +66,17 @@ static int set_timer(CURLM *multi, long milliseconds, void *context)
 	return 0;
 }
 
+void transfers_preload(void)
+{
+	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+		abort();
+}
+
 struct transfers *transfers_new(struct event_base *base)
 {
 	struct transfers *set = mem_new(1, sizeof(*set));
 
-	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-		abort();
+	transfers_preload();
 	*set = (struct transfers){ base, curl_multi_init(), evtimer_new(base, on_event, set) };
 	curl_multi_setopt(set->multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
 	curl_multi_setopt(set->multi, CURLMOPT_SOCKETDATA, set);

@@ -178,7 +178,6 @@ void doctor_examine(struct doctor *doctor, struct rig *rig)
 
 	if (examine_engine(doctor) && stage_open(&rig->stage, NULL, &err) && rig_store_files(rig, &err) &&
 	    rig_find_images(rig, &err) && rig_find_agents(rig, &err)) {
-		rig_find_compile_caches(rig, 0);
 		plan_probes(&examination);
 		if (!pool_run_batch(&(struct batch){ json_count(jobs), make_probe, on_probe, &examination }, &err))
 			fail(&err, "cannot probe");

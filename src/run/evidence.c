@@ -13,8 +13,7 @@
 
 enum {
 	MOST_REPORTS = 2000,
-	MOST_TESTS = 200000,
-	MOST_LISTED = 200
+	MOST_TESTS = 200000
 };
 
 struct reader {

@@ -9,10 +9,6 @@
 #include "pilab/base/utf8.h"
 #include "pilab/run/verifier.h"
 
-enum {
-	MOST_LISTED = 200
-};
-
 bool grading_open(struct grading *grading, struct job *job, struct error *err)
 {
 	grading->job = job;

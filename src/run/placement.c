@@ -81,7 +81,8 @@ static void plan_container(struct placement *placement)
 	JSON_EACH(mount, json_get(placement->condition, "mounts"))
 		container_mount(container, json_str_or(mount, "source", ""), json_str_or(mount, "target", ""),
 		                str_equal(json_str(mount, "mode"), "rw"));
-	strv_add(&container->command, json_str_or(job->cell, "image.node", "node"), JOB_RUNTIME "/relay.cjs");
+	json_strings(json_get(job->cell, "image.node_command"), &container->command);
+	strv_add(&container->command, JOB_RUNTIME "/relay.cjs");
 	placement->container_launch = new_launch(job_workdir(job));
 	if (json_count(json_get(placement->condition, "allow_hosts")))
 		json_set_num(placement->container_launch, "proxy_port", AGENT_PROXY_PORT);

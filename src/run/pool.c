@@ -10,12 +10,18 @@
 #include "pilab/base/process.h"
 #include "pilab/base/str.h"
 
+/* The status of a worker whose nursery was killed too. */
+enum {
+	WORKER_LOST = 255
+};
+
+/* Over all pools, since those of one run share its stage. */
+static size_t started;
+
 struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err)
 {
 	AUTO_JSON cJSON *owned = job;
-	AUTO_STR char *self = process_self();
 	int ends[2];
-	pid_t pid;
 
 	if (!process_socket_pair(ends, err))
 		return NULL;
@@ -23,27 +29,28 @@ struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err)
 	AUTO_FD int ours = ends[0];
 	AUTO_FD int theirs = ends[1];
 
-	if (!process_start(&(struct process){ .argv = WORDS(self, "worker"),
-	                                      .stdio = { theirs, PROCESS_NULL, STDERR_FILENO } },
-	                   &pid, err))
+	if (!nursery_order(&pool->nursery, theirs, err))
 		return NULL;
 	drop_fd(&theirs);
 
 	struct worker *worker = mem_new(1, sizeof(*worker)), **last = &pool->workers;
 
-	*worker = (struct worker){ .pid = pid, .link = { .fd = take_fd(&ours) }, .job = take_json(&owned) };
+	*worker = (struct worker){ .status = WORKER_LOST, .link = { .fd = take_fd(&ours) }, .job = take_json(&owned) };
 	while (*last)
 		last = &(*last)->next;
 	*last = worker;
 	pool->count++;
-	json_set_size(job, "serial", ++pool->started);
+	json_set_size(job, "serial", ++started);
 	link_send(&worker->link, json_copy(job));
 	return worker;
 }
 
-static void remove_worker(struct pool *pool, struct worker *worker)
+static void remove_worker(struct pool *pool, struct worker *worker, int status)
 {
 	struct worker **link = &pool->workers;
+
+	if (pool->on_exit)
+		pool->on_exit(pool->context, worker, status);
 
 	while (*link != worker)
 		link = &(*link)->next;
@@ -60,12 +67,13 @@ static void listen_to(struct pool *pool, struct worker *worker)
 	link_read(&worker->link);
 	for (cJSON *message; (message = link_take(&worker->link)); cJSON_Delete(message)) {
 		worker->is_done |= str_equal(json_str(message, "type"), "done");
-		pool->on_message(pool->context, worker, message);
+		if (str_equal(json_str(message, "type"), "exit"))
+			worker->status = (int)json_size(message, "status");
+		else if (json_str(message, "type") && pool->on_message)
+			pool->on_message(pool->context, worker, message);
 	}
-	if (!worker->link.closed)
-		return;
-	pool->on_exit(pool->context, worker, process_wait(worker->pid));
-	remove_worker(pool, worker);
+	if (worker->link.closed)
+		remove_worker(pool, worker, worker->status);
 }
 
 void pool_poll(struct pool *pool, int milliseconds)
@@ -103,10 +111,9 @@ void pool_stop(struct pool *pool)
 		pool_cancel(worker);
 	while (pool->workers && clock_now() < deadline)
 		pool_poll(pool, 50);
-	while (pool->workers) {
-		pool->on_exit(pool->context, pool->workers, -1);
-		remove_worker(pool, pool->workers);
-	}
+	while (pool->workers)
+		remove_worker(pool, pool->workers, -1);
+	nursery_close(&pool->nursery);
 }
 
 size_t pool_verifier_slots(void)

@@ -1,8 +1,5 @@
 #include "pilab/run/regrade.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 #include "pilab/base/clock.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
@@ -226,15 +223,6 @@ static bool verify_again(struct job *job, cJSON *result, struct error *err)
 	return true;
 }
 
-static bool move_file(const char *from_dir, const char *name, const char *to_dir, const char *new_name,
-                      struct error *err)
-{
-	AUTO_STR char *from = path_join(from_dir, name);
-	AUTO_STR char *to = path_join(to_dir, new_name);
-
-	return rename(from, to) == 0 || errno == ENOENT || fail_os(err, errno, "move", from);
-}
-
 static bool keep_earlier(const struct job *job, cJSON *result, const cJSON *before, struct error *err)
 {
 	AUTO_STR char *now = clock_stamp();
@@ -245,7 +233,7 @@ static bool keep_earlier(const struct job *job, cJSON *result, const cJSON *befo
 	AUTO_STR char *log_name = str_format("verify.%zu.log", json_count(earlier));
 
 	json_set_str(entry, "until", now);
-	return !path_exists(new_log) || move_file(job->dir, "verify.log", job->dir, log_name, err);
+	return !path_exists(new_log) || file_move(job->dir, "verify.log", job->dir, log_name, err);
 }
 
 static cJSON *summary_of(const cJSON *result)
@@ -270,8 +258,8 @@ static bool regrade(struct job *job, cJSON *done, struct error *err)
 
 	json_set_bool(done, "changed", changed);
 	return (!changed || keep_earlier(job, result, before, err)) &&
-	       move_file(job->scratch, "verify.log", job->dir, "verify.log", err) &&
-	       move_file(job->scratch, "tests-touched.txt", job->dir, "tests-touched.txt", err) &&
+	       file_move(job->scratch, "verify.log", job->dir, "verify.log", err) &&
+	       file_move(job->scratch, "tests-touched.txt", job->dir, "tests-touched.txt", err) &&
 	       result_write(job->dir, result, err);
 }
 

@@ -24,10 +24,7 @@ static cJSON **index_of(const cJSON *list, size_t *count)
 
 void rig_init(struct rig *rig, cJSON *experiment, notifier *notify)
 {
-	*rig = (struct rig){ .experiment = experiment,
-		             .notify = notify,
-		             .images = cJSON_CreateObject(),
-		             .compile_caches = cJSON_CreateObject() };
+	*rig = (struct rig){ .experiment = experiment, .notify = notify, .images = cJSON_CreateObject() };
 	rig->tasks = index_of(json_get(experiment, "tasks"), &rig->task_count);
 	rig->models = index_of(json_get(experiment, "models"), &rig->model_count);
 	rig->conditions = index_of(json_get(experiment, "conditions"), &rig->condition_count);
@@ -246,25 +243,6 @@ bool rig_find_agents(struct rig *rig, struct error *err)
 	return !rig_needs_judge(rig) || seat_judge(rig, err);
 }
 
-void rig_find_compile_caches(struct rig *rig, size_t trials)
-{
-	/* Warming costs about as much as it saves in this many trials. */
-	enum {
-		WORTHWHILE = 8
-	};
-
-	JSON_EACH(facts, rig->images) {
-		size_t cells = 0, all = rig->task_count * rig->condition_count;
-
-		for (size_t i = 0; i < all; i++)
-			cells += str_equal(json_str(rig->cells[i], "image.id"), json_str(facts, "id"));
-
-		AUTO_STR char *dir = compile_cache_find(facts, trials * cells >= WORTHWHILE * all);
-
-		json_set_str(rig->compile_caches, json_str(facts, "id"), dir);
-	}
-}
-
 cJSON *rig_cell(const struct rig *rig, size_t task, size_t condition)
 {
 	return rig->cells[task * rig->condition_count + condition];
@@ -279,7 +257,7 @@ cJSON *rig_job(const struct rig *rig, const char *kind, size_t task, size_t cond
 	json_set(job, "condition", json_copy(rig->conditions[condition]));
 	json_set(job, "cell", json_copy(rig_cell(rig, task, condition)));
 	json_set(job, "host", json_copy(rig->host));
-	json_set(job, "compile_cache", json_copy(json_member(rig->compile_caches, json_str(job, "cell.image.id"))));
+	compile_cache_apply(job);
 	return job;
 }
 
@@ -294,7 +272,6 @@ void rig_close(struct rig *rig)
 	free(rig->conditions);
 	drop_json(&rig->experiment);
 	drop_json(&rig->images);
-	drop_json(&rig->compile_caches);
 	drop_json(&rig->host);
 	drop_json(&rig->bench);
 	*rig = (struct rig){ 0 };

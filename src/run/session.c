@@ -9,11 +9,6 @@
 
 #define TICK 0.25
 
-/* Generous, because on a loaded machine dozens of containers may start at once. */
-enum {
-	LONGEST_START = 300
-};
-
 static void stop(struct session *session, enum stop why)
 {
 	if (session->stop)
@@ -166,7 +161,7 @@ static void on_tick(evutil_socket_t fd, short events, void *context)
 	on_supervisor(fd, events, session);
 	loop_schedule(session->tick, session->was_prompted ? fmin(time_left(session), TICK) : TICK);
 	if (session->stop || !session->was_prompted) {
-		if (!session->has_asked && clock_now() - session->began > LONGEST_START)
+		if (!session->has_asked && clock_now() - session->began > GUEST_LONGEST_START)
 			stop(session, STOP_NO_START);
 	} else if (time_left(session) <= 0) {
 		stop(session, STOP_TIMEOUT);

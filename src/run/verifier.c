@@ -19,7 +19,7 @@
 #include "pilab/store/log.h"
 
 enum {
-	LONGEST_START = 300,
+
 	DEFAULT_TIMEOUT = 300
 };
 
@@ -97,7 +97,7 @@ static bool follow(struct verification *verification, struct error *err)
 		                  { verification->guest.err, POLLIN, 0 },
 		                  { verification->job->link->fd, POLLIN, 0 } };
 
-	verification->deadline = clock_now() + LONGEST_START;
+	verification->deadline = clock_now() + GUEST_LONGEST_START;
 	while (!evidence->timed_out && !evidence->out_of_disk) {
 		poll(pipes, COUNT(pipes), 100);
 		if (link_is_cancelled(verification->job->link))

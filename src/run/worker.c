@@ -1,6 +1,12 @@
 #include "pilab/run/worker.h"
 
+#include <unistd.h>
+
+#include "pilab/base/process.h"
 #include "pilab/base/str.h"
+#include "pilab/gateway/transfers.h"
+#include "pilab/run/compile_cache.h"
+#include "pilab/run/nursery.h"
 #include "pilab/run/regrade.h"
 #include "pilab/run/soundness.h"
 #include "pilab/run/trial.h"
@@ -11,7 +17,7 @@ static const struct {
 	cJSON *(*run)(struct job *job);
 } kinds[] = {
 	{ "trial", trial_run },       { "judge", trial_judge },     { "probe", trial_probe },
-	{ "check", soundness_check }, { "regrade", regrade_trial },
+	{ "check", soundness_check }, { "regrade", regrade_trial }, { "warm", compile_cache_warm },
 };
 
 static cJSON *do_job(struct job *job, cJSON *json, struct link *link)
@@ -29,6 +35,22 @@ static cJSON *do_job(struct job *job, cJSON *json, struct link *link)
 
 	json_set_str(done, "error", err.message);
 	return done;
+}
+
+bool worker_hatch(void)
+{
+#ifdef __linux__
+	objects_preload();
+	transfers_preload();
+	return nursery_serve();
+#else
+	/* On macOS libcurl calls frameworks that forbid a bare fork. */
+	AUTO_STR char *self = process_self();
+
+	if (nursery_serve())
+		_exit(execv(self, (char *const *)WORDS(self, "worker")));
+	return false;
+#endif
 }
 
 bool worker_serve(int fd, struct error *err)

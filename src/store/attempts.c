@@ -1,9 +1,7 @@
 #include "pilab/store/attempts.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 #include "pilab/base/dir.h"
+#include "pilab/base/file.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/store/result.h"
@@ -35,14 +33,6 @@ void attempts_list(const char *trial_dir, struct strv *dirs)
 	strv_add(dirs, trial_dir);
 }
 
-static bool move(const char *from_dir, const char *to_dir, const char *name, struct error *err)
-{
-	AUTO_STR char *from = path_join(from_dir, name);
-	AUTO_STR char *to = path_join(to_dir, name);
-
-	return rename(from, to) == 0 || errno == ENOENT || fail_os(err, errno, "move", from);
-}
-
 bool attempts_archive(const char *trial_dir, struct error *err)
 {
 	AUTO_STRV struct strv names = { 0 };
@@ -57,10 +47,10 @@ bool attempts_archive(const char *trial_dir, struct error *err)
 	AUTO_STR char *archive = attempt_dir(trial_dir, dirs.count);
 
 	/* The result goes first: after a crash the trial is then unfinished, and runs again. */
-	if (!dir_create(archive, err) || !move(trial_dir, archive, "result.json", err))
+	if (!dir_create(archive, err) || !file_move(trial_dir, "result.json", archive, "result.json", err))
 		return false;
 	STRV_EACH(name, &names)
-		if (!str_equal(name, "attempts") && !move(trial_dir, archive, name, err))
+		if (!str_equal(name, "attempts") && !file_move(trial_dir, name, archive, name, err))
 			return false;
 	return true;
 }
@@ -88,6 +78,18 @@ static void count_record(const char *dir, struct tally *tally)
 			tally->broken_off++;
 		}
 	}
+}
+
+static void add_tally(struct tally *total, const struct tally *one)
+{
+	total->requests += one->requests;
+	total->refused += one->refused;
+	total->metered += one->metered;
+	total->broken_off += one->broken_off;
+	total->untold |= one->untold;
+	total->cost += one->cost;
+	for (size_t i = 0; i < COUNT(token_kinds); i++)
+		total->tokens[i] += one->tokens[i];
 }
 
 static bool is_known(const struct tally *tally)
@@ -124,7 +126,7 @@ void attempts_total(const char *trial_dir, bool priced, cJSON *result)
 	for (size_t i = 0; i < dirs.count; i++) {
 		one = (struct tally){ 0 };
 		count_record(dirs.items[i], &one);
-		count_record(dirs.items[i], &total);
+		add_tally(&total, &one);
 		if (i + 1 < dirs.count)
 			json_push(earlier, describe_earlier(dirs.items[i], &one, priced));
 	}

@@ -18,8 +18,7 @@
 enum {
 	DEEPEST = 64,
 	LONGEST_PATH = 3000,
-	MOST_NEW_FILES = 100000,
-	MOST_LISTED = 200
+	MOST_NEW_FILES = 100000
 };
 
 struct walk {

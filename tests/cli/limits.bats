@@ -3,11 +3,8 @@
 # shellcheck disable=SC2016,SC2154 # bats sets $stderr and gives each test a subshell; single quotes hold the agent's commands
 
 load ../support/lab
+load ../../scripts/lib/common.sh
 setup() { lab_setup; }
-
-as_root() {
-	if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
-}
 
 teardown() {
 	lab_teardown

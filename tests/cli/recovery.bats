@@ -12,12 +12,17 @@ start_hanging() {
 	experiment quick '{script: {trials: [[touch done], ["touch here; sleep 600"]]}}' <<<"trials: 3${1:+$'\n'$1}"
 	in_background "$PILAB" run e.yaml --out out >stdout 2>stderr
 	eventually test -s out/trials/quick/scripted/default/1/result.json
-	eventually ls out/.stage-*/*/agent/work/here
+	eventually compgen -G 'out/.stage-*/*/agent/work/here'
 	STAGE=$(echo out/.stage-*)
 }
 
 containers() {
 	docker ps --all --format '{{.Names}}' --filter "name=pilab-${STAGE##*.stage-}-"
+}
+
+hanging_container() {
+	local here=("$STAGE"/*/agent/work/here)
+	containers | grep -e "-$(basename "${here[0]%/agent/work/here}")-agent$"
 }
 
 no_containers() {
@@ -82,7 +87,7 @@ ends_with() {
 		rm -rf out
 		start_hanging
 		local workers
-		mapfile -t workers < <(pgrep -P "$PID")
+		mapfile -t workers < <(nursery_and_workers "$PID")
 		[ "$victims" = all ] || workers=()
 		kill -9 "$PID" "${workers[@]}"
 		within 3 eventually no_containers
@@ -105,7 +110,7 @@ ends_with() {
 		rm -rf out
 		start_hanging 'retries: 0'
 		local name
-		name=$(containers | grep -e '-2-agent$')
+		name=$(hanging_container)
 		if [ $fault = container ]; then
 			docker kill "$name"
 		else
@@ -115,8 +120,19 @@ ends_with() {
 		run --separate-stderr "$PILAB" report out --format json
 		holds '[.trials[] | [.verdict, .reason]] == [["PASS", "passed"], ["ERROR", "engine"], ["PASS", "passed"]]'
 		holds '.trials[1].requests == 1'
+		[ $fault = container ] || holds '.trials[1].detail | endswith("crashed with status 137")'
 		eventually no_containers
 	done
+}
+
+@test "killing the process that workers are forked from costs no trial" {
+	experiment quick '{script: ["touch here; until [ -e done ]; do sleep 0.1; done"]}' <<<$'trials: 5\nretries: 0'
+	in_background "$PILAB" run e.yaml --out out --json >report.json
+	eventually compgen -G 'out/.stage-*/*/agent/work/here'
+	kill -9 "$(pgrep -P "$PID")"
+	eventually release_agents
+	ends_with 0
+	holds '[.trials[] | [.verdict, .attempt]] == [range(5) | ["PASS", 1]]' report.json
 }
 
 @test "--out resumes, tops up, mends a damaged result, and refuses what has changed" {
@@ -156,7 +172,7 @@ ends_with() {
 		in_background "$PILAB_PLAIN" run e.yaml --out out --json >report.json
 		local wait_ms=$((RANDOM % patience))
 		sleep "$((wait_ms / 1000)).$(printf %03d $((wait_ms % 1000)))"
-		mapfile -t workers < <(pgrep -P "$PID")
+		mapfile -t workers < <(nursery_and_workers "$PID")
 		((RANDOM % 2)) || workers=()
 		kill -9 "$PID" "${workers[@]}" 2>/dev/null || true
 		! wait "$PID" || break

@@ -30,6 +30,15 @@ in_background() {
 	STARTED+=("$PID")
 }
 
+# nursery_and_workers PID: the ids of that pilab's children, and of a nursery's.
+nursery_and_workers() {
+	local child
+	for child in $(pgrep -P "$1"); do
+		echo "$child"
+		pgrep -x -P "$child" pilab || true
+	done
+}
+
 # eventually COMMAND...: waits up to two minutes for it to succeed.
 eventually() {
 	local deadline=$((SECONDS + 120))
@@ -97,6 +106,13 @@ contains() {
 # lacks TEXT PART
 lacks() {
 	[[ $1 != *"$2"* ]] || { printf 'holds "%s":\n%s\n' "$2" "$1" >&2 && return 1; }
+}
+
+# Lets each agent in out/ that waits for a file `done` go on. True once the run has written report.json.
+release_agents() {
+	local work
+	for work in out/.stage-*/*/agent/work; do touch "$work/done"; done
+	[ -s report.json ]
 }
 
 requests() {

@@ -7,7 +7,7 @@
 #include "pilab/container/arguments.h"
 #include "pilab/format/json.h"
 
-/* {id, node, pi: [ARGV…], pi_root, pi_version}; the last three only if it has Pi. NULL if it has no Node that runs. */
+/* {id, node, node_command: [ARGV…]}, and with Pi {pi: [ARGV…], pi_root, pi_version}. NULL if no Node runs in it. */
 cJSON *facts_of_image(const char *image_id, struct error *err);
 /* The same for this machine, without `id`. */
 cJSON *facts_of_host(struct error *err);

@@ -13,6 +13,8 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
+/* Where the lists of names and paths in a result stop. */
+#define MOST_LISTED 200
 
 /* The declaration owns the resource, so every return is safe. */
 #define AUTO(release) __attribute__((cleanup(release)))

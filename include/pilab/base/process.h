@@ -1,7 +1,7 @@
 #ifndef PILAB_BASE_PROCESS_H
 #define PILAB_BASE_PROCESS_H
 
-/* Child processes: an argument vector, never a shell string; spawned, never forked. */
+/* Child processes: an argument vector, never a shell string. */
 
 #include <sys/types.h>
 
@@ -39,6 +39,8 @@ struct process_call {
 MUST_USE bool process_pipe(int ends[2], struct error *err);
 MUST_USE bool process_socket_pair(int ends[2], struct error *err);
 MUST_USE bool process_start(const struct process *process, pid_t *pid, struct error *err);
+/* Neither waits nor reaps. */
+bool process_has_ended(pid_t pid);
 /* The exit code, or 128 plus the signal. */
 int process_wait(pid_t pid);
 /* As process_wait, but kills the child's process group once `patience` seconds have passed. */

@@ -9,6 +9,19 @@
 #include "pilab/run/checks.h"
 #include "pilab/run/roster.h"
 
+/* The rows of the option table that `run` and `submit` share. */
+/* clang-format off */
+#define STEPS_FILTER_OPTIONS \
+	{ "model", "LABEL", "only this model; may be repeated", 0 }, \
+	{ "task", "GLOB", "only these tasks; may be repeated", 0 }, \
+	{ "condition", "NAME", "only this condition; may be repeated", 0 }
+#define STEPS_RUN_SWITCHES \
+	{ "json", NULL, "print the report as JSON", 0 }, \
+	{ "no-check", NULL, "do not prove the tasks sound first", 0 }, \
+	{ "keep-work", NULL, "keep each agent's work tree, which may be unsafe", 0 }, \
+	{ "allow-host", NULL, "accept conditions with 'isolation: host'", 0 }
+/* clang-format on */
+
 /* Prints a note or a warning from below. */
 void steps_notify(const char *message);
 /* Prints the problems, if there are any. */

@@ -6,6 +6,9 @@
 #include "pilab/base/buf.h"
 #include "pilab/container/arguments.h"
 
+/* In seconds. Generous, because on a loaded machine dozens of containers may start at once. */
+#define GUEST_LONGEST_START 300
+
 struct guest {
 	pid_t pid; /* 0 unless it runs */
 	int in, out, err;

@@ -3,13 +3,12 @@
 
 /* Worker processes, each with one job. A worker reads what an agent wrote, so its crash must cost only that job. */
 
-#include <sys/types.h>
-
 #include "pilab/run/link.h"
+#include "pilab/run/nursery.h"
 
 struct worker {
 	struct worker *next; /* a younger one */
-	pid_t pid;
+	int status;          /* as process_wait gives it */
 	struct link link;
 	cJSON *job;
 	bool is_done, is_cancelled;
@@ -17,8 +16,10 @@ struct worker {
 };
 
 struct pool {
+	struct nursery nursery;
 	struct worker *workers;
-	size_t count, started;
+	size_t count;
+	/* Either may be NULL. */
 	void (*on_message)(void *context, struct worker *worker, const cJSON *message);
 	/* The worker is freed afterwards. */
 	void (*on_exit)(void *context, struct worker *worker, int status);

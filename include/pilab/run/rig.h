@@ -10,11 +10,10 @@ struct rig {
 	cJSON *experiment; /* owned; the steps below add to it */
 	notifier *notify;
 	struct stage stage;
-	cJSON *bench;          /* {settings, image}: the judge's cell, the same for every trial; NULL with no judge */
-	cJSON *images;         /* facts, by the name or recipe that they were found for */
-	cJSON *compile_caches; /* folders, by image id */
-	cJSON *host;           /* facts of this machine, if a condition runs Pi on it */
-	cJSON **cells;         /* {task, condition, settings, image, known_tests}, a task's conditions together */
+	cJSON *bench;  /* {settings, image}: the judge's cell, the same for every trial; NULL with no judge */
+	cJSON *images; /* facts, by the name or recipe that they were found for */
+	cJSON *host;   /* facts of this machine, if a condition runs Pi on it */
+	cJSON **cells; /* {task, condition, settings, image, known_tests}, a task's conditions together */
 	cJSON **tasks, **models, **conditions;
 	size_t task_count, model_count, condition_count;
 };
@@ -33,8 +32,6 @@ MUST_USE bool rig_find_images(struct rig *rig, struct error *err);
 MUST_USE bool rig_find_agents(struct rig *rig, struct error *err);
 /* Whether the experiment has a judge, and a task for it. */
 bool rig_needs_judge(const struct rig *rig);
-/* Finds each image's compile cache, and makes it if a run of so many trials gains by that. */
-void rig_find_compile_caches(struct rig *rig, size_t trials);
 cJSON *rig_cell(const struct rig *rig, size_t task, size_t condition);
 /* A worker's job for one cell. */
 cJSON *rig_job(const struct rig *rig, const char *kind, size_t task, size_t condition);

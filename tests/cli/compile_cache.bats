@@ -1,0 +1,46 @@
+#!/usr/bin/env bats
+# The cache that makes Node start sooner: when it is made, who gets it, and that trials need none.
+# shellcheck disable=SC2016,SC2154 # single quotes hold the agent's commands; bats sets $stderr
+
+load ../support/lab
+setup() {
+	lab_setup
+	export PILAB_CACHE=$PWD/cache
+}
+teardown() { lab_teardown; }
+
+caches() {
+	find cache/compiled -mindepth 1 -maxdepth 1 -type d | wc -l
+}
+
+@test "small runs add up to a cache, which is read-only, and changes nothing for a task's own commands" {
+	cp -r "$TASKS/quick" task
+	cp "$ROOT/docs/report.png" task/fixture
+	experiment task '{script: ["touch done"]}' <<<'trials: 3'
+	lab
+	[ "$(caches)" -eq 0 ]
+
+	rm -r out
+	cat >steps.yaml <<-'END'
+		- test -n "$(find "$NODE_COMPILE_CACHE" -type f)" && ! touch "$NODE_COMPILE_CACHE/poison" && touch cached
+		- node -e 'process.exit(process.execArgv.length - 2)' && test -z "$NODE_OPTIONS" && touch plain
+		- node -e 'process.exit(+!process.config.variables.node_use_node_snapshot)' || grep -qa 'snapshot-blo[b]' /proc/[0-9]*/cmdline && touch quick
+		- {tool: read, args: {path: report.png}}
+		- ls cached plain quick && touch done
+	END
+	experiment task '{script: steps.yaml}' <<<'trials: 3'
+	lab
+	[ "$(caches)" -eq 1 ]
+	holds '[.trials[].verdict] == ["PASS", "PASS", "PASS"]'
+	contains "$(cat out/trials/task/steps.yaml/default/1/agent.log)" 'Read image file [image/png]'
+}
+
+@test "a run goes on when its cache is deleted" {
+	experiment quick '{script: ["touch here; until [ -e done ]; do sleep 0.1; done"]}' <<<$'trials: 6\nretries: 1'
+	in_background "$PILAB" run e.yaml --out out --json >report.json
+	eventually compgen -G 'out/.stage-*/*/agent/work/here'
+	[ "$(caches)" -eq 1 ]
+	rm -rf cache
+	eventually release_agents
+	holds '[.trials[].verdict] == [range(6) | "PASS"]' report.json
+}

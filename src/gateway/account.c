@@ -107,6 +107,11 @@ bool account_fault(struct gateway *gateway, enum fault fault, const char *text, 
 	str_set(&account->fault_text, str_copy(text));
 	if (fault == FAULT_OVERFLOW)
 		warn_of_context(gateway, (double)fault_context_size(text), "has");
+	if (fault == FAULT_OVERFLOW && !account->answers)
+		account_warn(
+		        gateway,
+		        str_copy(
+		                "a trial's first request did not fit, so the model never saw the task; raise the server's context, or shorten the prompt"));
 	if (!fault_may_pass(fault)) {
 		if (fault == FAULT_LASTING)
 			account_halt(gateway, HALT_FAULT);

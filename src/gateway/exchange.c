@@ -194,7 +194,7 @@ static void send_try(struct exchange *exchange)
 	struct outgoing request = { url, &headers, exchange->asked.body, exchange->asked.size, exchange->wants_stream };
 
 	exchange->was_tried = true;
-	headers_outward(evhttp_request_get_input_headers(exchange->request), gateway->route.api, key, &headers);
+	headers_outward(evhttp_request_get_input_headers(exchange->request), &gateway->route, key, &headers);
 	try_begin(&exchange->try, gateway, &exchange->asked, exchange->wants_stream, key);
 	exchange->call = gateway->setup.upstream->send(gateway->setup.upstream, &request,
 	                                               (struct receiver){ on_head, on_body, on_end, exchange });

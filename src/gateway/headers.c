@@ -30,15 +30,15 @@ static void add_key(struct strv *to, const char *name, const char *key)
 		strv_format(to, "%s: %s%s", name, strcasestr(name, "authorization") ? "Bearer " : "", key);
 }
 
-void headers_outward(const struct evkeyvalq *from, const struct api *api, const char *key, struct strv *to)
+void headers_outward(const struct evkeyvalq *from, const struct route *route, const char *key, struct strv *to)
 {
 	AUTO_STR char *account = key_chatgpt_account(key);
 	bool has_key = false;
 
 	for (const struct evkeyval *header = from->tqh_first; header; header = header->next.tqe_next) {
 		if (is_one_of(header->key, carrying_keys)) {
-			add_key(to, header->key, key);
-			has_key = true;
+			has_key = !route->only_key_header;
+			add_key(to, header->key, has_key ? key : NULL);
 		} else if (account && strcasecmp(header->key, "chatgpt-account-id") == 0) {
 			strv_format(to, "%s: %s", header->key, account);
 		} else if (!is_one_of(header->key, about_the_connection) && !strpbrk(header->key, "\r\n ") &&
@@ -47,7 +47,7 @@ void headers_outward(const struct evkeyvalq *from, const struct api *api, const 
 		}
 	}
 	if (!has_key)
-		add_key(to, api->key_header, key);
+		add_key(to, route->only_key_header ? route->only_key_header : route->api->key_header, key);
 }
 
 void headers_inward(const struct strv *from, const char *key, struct evkeyvalq *to)

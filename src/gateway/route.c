@@ -28,6 +28,9 @@ bool route_init(struct route *route, const cJSON *model, bool takes_loopback, st
 		.api = api_find(json_str(model, "api")),
 		.model = json_str_or(model, "deployment", json_str_or(model, "model", "")),
 		.fallbacks = json_get(model, "fallbacks"),
+		/* Cloudflare's gateway would hand a key in the usual header on to the provider behind it. */
+		.only_key_header =
+		        str_equal(json_str(model, "provider"), "cloudflare-ai-gateway") ? "cf-aig-authorization" : NULL,
 		.base_url = as_seen_from_here(json_str_or(model, "base_url", seen)),
 		.follows_token =
 		        str_equal(json_str(model, "provider"), "github-copilot") && !json_get(model, "base_url"),

@@ -36,7 +36,7 @@ static void get(struct reply *reply, const char *url, const struct route *route,
 	struct curl_slist *list = NULL;
 	CURL *handle = transfer_handle_for(url);
 
-	headers_outward(&(struct evkeyvalq){ 0 }, route->api, key, &headers);
+	headers_outward(&(struct evkeyvalq){ 0 }, route, key, &headers);
 	if (str_starts(route->api->name, "anthropic"))
 		strv_add(&headers, "anthropic-version: 2023-06-01");
 	STRV_EACH(header, &headers)
@@ -136,7 +136,7 @@ static struct server_check ask(const cJSON *model, const struct route *route, co
 	AUTO_STR char *url =
 	        str_format("%s%s/models", route->base_url, str_starts(route->api->path, "/v1/") ? "/v1" : "");
 	const char *provider = json_str(model, "provider");
-	/* These want their key in a way of their own, and Cloudflare would hand one in the usual header on. */
+	/* These have no list of models that would test a key. */
 	bool is_untestable =
 	        str_in(provider, WORDS("cloudflare-ai-gateway", "github-copilot", "google-vertex", "openai-codex"));
 

@@ -59,7 +59,8 @@ static bool match_tasks(struct gate *gate, const struct arm *base, const struct 
 		matched = true;
 		for (enum origin_part part = 0; part < ORIGIN_PARTS; part++)
 			if (has_changed(before, after, part))
-				names_add(&changed[part], part == ORIGIN_TASK ? task : arm->name);
+				names_add(&changed[part],
+				          part == ORIGIN_TASK || part == ORIGIN_JUDGE ? task : arm->name);
 		if (counts_rate(&after->counts) < counts_rate(&before->counts)) {
 			gate->setbacks = mem_grow(gate->setbacks, gate->setback_count, sizeof(*gate->setbacks));
 			gate->setbacks[gate->setback_count++] = (struct setback){ arm, before, after };
@@ -115,6 +116,7 @@ static void add_warnings(struct gate *gate, const struct names *changed)
 		[ORIGIN_TASK] = "The task itself is not the same in BASE and NEW",
 		[ORIGIN_SETTINGS] = "The settings are not the same in BASE and NEW",
 		[ORIGIN_IMAGE] = "The image is not the same in BASE and NEW",
+		[ORIGIN_JUDGE] = "The judge is not the same in BASE and NEW",
 	};
 
 	for (size_t part = 0; part < ORIGIN_PARTS; part++) {

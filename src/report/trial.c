@@ -13,6 +13,7 @@ static const char *const origin_keys[ORIGIN_PARTS] = {
 	[ORIGIN_TASK] = "made_by.task_hash",
 	[ORIGIN_SETTINGS] = "made_by.settings_hash",
 	[ORIGIN_IMAGE] = "made_by.image",
+	[ORIGIN_JUDGE] = "review.judge.model",
 };
 
 struct trial *report_add_trial(struct report *report, const char *task, const char *model, const char *condition,
@@ -89,9 +90,13 @@ void trial_take_result(struct report *report, struct trial *trial, const cJSON *
 	trial->touched_tests = json_first(json_get(result, "tests_touched")) != NULL;
 	trial->has_judge = cJSON_IsObject(json_get(result, "review.judge"));
 	trial->by_judge = str_equal(json_str(result, "decided_by"), "judge");
+	if (!trial->by_judge)
+		trial->origin[ORIGIN_JUDGE] = NULL;
 	trial->by_person = str_equal(json_str(result, "decided_by"), "person");
 	trial->revision = json_size(result, "attempt") + json_count(json_get(result, "earlier")) + trial->has_judge +
 	                  trial->by_person;
+	/* Stored work that a resume verified has none of those marks. */
+	trial->revision = 2 * trial->revision + (trial->verdict != VERDICT_ERROR);
 	take_warnings(report, result);
 }
 

@@ -122,15 +122,16 @@ static void warn_of_mixture(const struct mixture *mixture, const char *what, str
 		        what, list, mixture->one->dir, mixture->other->dir);
 }
 
-static void warn_of_mixed_tasks(const struct report *report, struct strv *warnings)
+static void warn_of_mixed_in_tasks(const struct report *report, enum origin_part part, const char *what,
+                                   struct strv *warnings)
 {
 	AUTO(mixture_free) struct mixture mixture = { 0 };
 	const struct trial **firsts = mem_new(report->tasks.list.count, sizeof(struct trial *));
 
 	for (const struct trial *trial = report->trials; trial < report->trials + report->trial_count; trial++)
-		if (differs(&mixture, &firsts[trial->task], trial, ORIGIN_TASK))
+		if (differs(&mixture, &firsts[trial->task], trial, part))
 			names_add(&mixture.where, report_task(report, trial->task));
-	warn_of_mixture(&mixture, "different versions of the task", warnings);
+	warn_of_mixture(&mixture, what, warnings);
 	free(firsts);
 }
 
@@ -183,7 +184,8 @@ void report_add_warnings(struct report *report)
 		strv_add(warnings, "No trial was planned.");
 		return;
 	}
-	warn_of_mixed_tasks(report, warnings);
+	warn_of_mixed_in_tasks(report, ORIGIN_TASK, "different versions of the task", warnings);
+	warn_of_mixed_in_tasks(report, ORIGIN_JUDGE, "different judges for the task", warnings);
 	warn_of_mixed_settings(report, warnings);
 	warn_of_mixed_images(report, warnings);
 	warn_of_errors(report, warnings);

@@ -18,7 +18,9 @@ void queue_init(struct queue *queue, const struct rig *rig, const struct slots *
 		if (verdict != VERDICT_ERROR && !(verdict == VERDICT_PENDING && has_judge))
 			continue;
 		queue->tickets[i] =
-		        (struct ticket){ .slot = *slot, .only_judging = verdict == VERDICT_PENDING, .order = i };
+		        (struct ticket){ .slot = *slot,
+			                 .has_work = verdict == VERDICT_PENDING || result_lacks_only_verifying(result),
+			                 .order = i };
 		queue_put_back(queue, &queue->tickets[i], 0);
 		queue->count++;
 	}

@@ -58,7 +58,7 @@ static cJSON *make_job(struct supervisor *supervisor, const struct ticket *ticke
 	const struct slot *slot = &ticket->slot;
 	const struct roster *roster = supervisor->request.roster;
 	cJSON *job =
-	        rig_job(supervisor->request.rig, ticket->only_judging ? "judge" : "trial", slot->task, slot->condition);
+	        rig_job(supervisor->request.rig, ticket->has_work ? "resume" : "trial", slot->task, slot->condition);
 	AUTO_STR char *dir = slot_dir(slot, supervisor->request.rig, supervisor->dir);
 	AUTO_STR char *hash = identity_settings_hash(roster->models[slot->model], json_get(job, "condition"),
 	                                             json_get(job, "cell.settings"));
@@ -98,10 +98,10 @@ static void abandon(struct supervisor *supervisor, struct ticket *ticket, bool h
                     const char *detail)
 {
 	AUTO_JSON cJSON *job = make_job(supervisor, ticket);
-	/* A result that was stored before the worker died is a result. */
-	AUTO_JSON cJSON *result = had_begun || ticket->only_judging ? result_read(json_str(job, "dir"), NULL) : NULL;
+	/* A result that was stored before the worker died is a result, and stored work keeps for another day. */
+	AUTO_JSON cJSON *result = had_begun || ticket->has_work ? result_read(json_str(job, "dir"), NULL) : NULL;
 
-	if (result_verdict(result) == VERDICT_ERROR) {
+	if (result_verdict(result) == VERDICT_ERROR && (had_begun || !result_lacks_only_verifying(result))) {
 		drop_json(&result);
 		result = trial_abandon(job, had_begun, reason, detail,
 		                       supervisor->err->message ? NULL : supervisor->err);
@@ -280,7 +280,7 @@ static void start_workers(struct supervisor *supervisor)
 		worker->data = mem_new(1, sizeof(struct attempt));
 		*(struct attempt *)worker->data =
 		        (struct attempt){ .ticket = ticket,
-			                  .phase = ticket->only_judging ? PHASE_BETWEEN : PHASE_STARTING };
+			                  .phase = ticket->has_work ? PHASE_BETWEEN : PHASE_STARTING };
 	}
 }
 

@@ -219,6 +219,16 @@ static cJSON *finish(struct job *job, cJSON *result, cJSON *done)
 	return done;
 }
 
+static cJSON *review_and_finish(struct job *job, cJSON *result, cJSON *done)
+{
+	warn_of_load(result);
+	review_apply(result, json_str(job->task, "rubric"));
+	/* The agent's work is safe before the judge is paid. */
+	if (result_verdict(result) == VERDICT_PENDING && json_get(job->json, "judge") && save(job->json, result, NULL))
+		judge_consult(job, result);
+	return finish(job, result, done);
+}
+
 cJSON *trial_run(struct job *job)
 {
 	AUTO_ERROR struct error err = { 0 };
@@ -244,23 +254,38 @@ cJSON *trial_run(struct job *job)
 		                err.message);
 	if (conclusion.reason)
 		result_set_verdict(result, VERDICT_ERROR, conclusion.reason, conclusion.detail);
-	warn_of_load(result);
-	review_apply(result, json_str(job->task, "rubric"));
-	/* The agent's work is safe before the judge is paid. */
-	if (result_verdict(result) == VERDICT_PENDING && json_get(job->json, "judge") && save(job->json, result, NULL))
-		judge_consult(job, result);
 	json_set_bool(done, "may_pass", conclusion.may_pass);
-	return finish(job, result, done);
+	return review_and_finish(job, result, done);
 }
 
-cJSON *trial_judge(struct job *job)
+/* A trial with no verdict does not stop its task or its arm from being changed. */
+static bool is_of_same_setup(const struct job *job, const cJSON *result)
+{
+	return str_equal(json_str(result, "made_by.task_hash"), json_str(job->task, "hash")) &&
+	       str_equal(json_str(result, "made_by.settings_hash"), json_str(job->json, "settings_hash")) &&
+	       str_equal(json_str(result, "made_by.image"), json_str(job->cell, "image.id"));
+}
+
+static bool verify_stored(struct job *job, cJSON *result)
+{
+	AUTO_ERROR struct error err = { 0 };
+	AUTO_GRADING struct grading grading = { 0 };
+	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), &err);
+
+	return work && grading_open(&grading, job, &err) && grading_grade(&grading, work, true, job->dir, result, &err);
+}
+
+cJSON *trial_resume(struct job *job)
 {
 	AUTO_JSON cJSON *result = result_read(job->dir, NULL);
 
-	if (!result)
-		return trial_run(job);
-	judge_consult(job, result);
-	return finish(job, result, cJSON_CreateObject());
+	if (result_verdict(result) == VERDICT_PENDING) {
+		judge_consult(job, result);
+		return finish(job, result, cJSON_CreateObject());
+	}
+	if (result_lacks_only_verifying(result) && is_of_same_setup(job, result) && verify_stored(job, result))
+		return review_and_finish(job, result, cJSON_CreateObject());
+	return trial_run(job);
 }
 
 cJSON *trial_probe(struct job *job)

@@ -16,7 +16,7 @@ static const struct {
 	const char *kind;
 	cJSON *(*run)(struct job *job);
 } kinds[] = {
-	{ "trial", trial_run },       { "judge", trial_judge },     { "probe", trial_probe },
+	{ "trial", trial_run },       { "resume", trial_resume },   { "probe", trial_probe },
 	{ "check", soundness_check }, { "regrade", regrade_trial }, { "warm", compile_cache_warm },
 };
 

@@ -30,6 +30,12 @@ void result_set_verdict(cJSON *result, enum verdict verdict, const char *reason,
 	json_set_str(result, "detail", line);
 }
 
+bool result_lacks_only_verifying(const cJSON *result)
+{
+	return str_in(json_str(result, "reason"), WORDS("interrupted", "engine")) && json_str(result, "tree") &&
+	       !str_equal(json_str_or(result, "ended", "error"), "error");
+}
+
 cJSON *result_read(const char *trial_dir, struct error *err)
 {
 	AUTO_STR char *path = path_join(trial_dir, "result.json");

@@ -135,6 +135,40 @@ ends_with() {
 	holds '[.trials[] | [.verdict, .attempt]] == [range(5) | ["PASS", 1]]' report.json
 }
 
+@test "work whose verifying was interrupted is verified on a resume, and not paid for again unless the task has changed" {
+	mkdir -p task/fixture
+	touch task/fixture/empty
+	printf '%s\n' 'prompt: p' 'verify: touch verifying; until [ -e go ]; do sleep 0.1; done; test -e done' >task/task.yaml
+	serve "$(steps 'touch done')"
+	experiment task "$(served m)" </dev/null
+	release_verifiers() {
+		for work in "$1"/.stage-*/*/verifier/work; do touch "$work/go"; done
+		[ -s report.json ]
+	}
+
+	in_background "$PILAB" run e.yaml --out out --no-check
+	eventually compgen -G 'out/.stage-*/*/verifier/work/verifying'
+	kill -INT "$PID"
+	ends_with 130
+	holds '.reason == "interrupted" and .ended == "done"' out/trials/task/m/default/1/result.json
+	cp -r out changed
+
+	in_background "$PILAB" run e.yaml --out out --no-check --json >report.json
+	eventually release_verifiers out
+	ends_with 0
+	holds '.trials[0] | .verdict == "PASS" and .attempt == 1 and .requests == 2' report.json
+	[ "$(requests)" -eq 2 ]
+	run --separate-stderr "$PILAB" report changed out --format json
+	holds '[.trials[].verdict] == ["PASS"]'
+
+	sed -i 's/prompt: p/prompt: q/' task/task.yaml
+	in_background "$PILAB" run e.yaml --out changed --no-check --json >report.json
+	eventually release_verifiers changed
+	ends_with 0
+	holds '.trials[0].attempt == 2' report.json
+	[ "$(requests)" -gt 2 ]
+}
+
 @test "--out resumes, tops up, mends a damaged result, and refuses what has changed" {
 	cp -r "$TASKS/quick" task
 	serve "$(steps 'touch done')"

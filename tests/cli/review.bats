@@ -83,6 +83,14 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	holds '.detail | contains("not in the fixed form")' "$(result 3)"
 }
 
+@test "a report says when a resume has changed the judge" {
+	use_run
+	sed -i -e 's/label: referee/label: umpire/' -e "s/'I would say PASS.'/'{\"reasons\": \"Fine.\", \"verdict\": \"PASS\"}'/" e.yaml
+	lab
+	holds '.complete and any(.warnings[]; contains("different judges for the task"))'
+	holds 'all(.warnings[]; contains("different judges") | not)' "$BATS_FILE_TMPDIR/report.json"
+}
+
 @test "the judge is blind, gets the diff as data, is paid apart, and is asked again without the agent" {
 	make_task $'verify: grep -q hello note.txt\nprotect: [locked.txt]'
 	local work

@@ -1,5 +1,9 @@
+
+#include <event2/keyvalq_struct.h>
+
 #include "quoted.h"
 
+#include "pilab/gateway/headers.h"
 #include "pilab/gateway/route.h"
 
 #define CHAT "{'api':'openai-completions','model':'m','url':'https://api.test/v1','fallbacks':[{'model':'b'}]}"
@@ -95,6 +99,26 @@ TEST(a_copilot_token_names_its_accounts_host)
 	assert_made(address(CHAT, "/v1/chat/completions", token), "https://api.test/v1/chat/completions");
 }
 
+static char *sent_headers(const char *model_text)
+{
+	AUTO_JSON cJSON *model = quoted(model_text);
+	AUTO(route_free) struct route route = { 0 };
+	AUTO_STRV struct strv sent = { 0 };
+	struct evkeyval header = { .key = (char[]){ "Authorization" }, .value = (char[]){ "Bearer stand-in" } };
+
+	assert_true(route_init(&route, model, true, NULL));
+	headers_outward(&(struct evkeyvalq){ .tqh_first = &header }, &route, "real", &sent);
+	return strv_join(&sent, "\n");
+}
+
+TEST(cloudflares_key_goes_only_in_its_own_header)
+{
+	assert_made(sent_headers(CHAT), "Authorization: Bearer real");
+	assert_made(sent_headers(
+	                    "{'provider':'cloudflare-ai-gateway','api':'openai-completions','url':'https://api.test'}"),
+	            "cf-aig-authorization: Bearer real");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -104,6 +128,7 @@ int main(void)
 		cmocka_unit_test(another_model_is_refused_however_it_is_named),
 		cmocka_unit_test(requests_go_where_the_host_sees_the_server),
 		cmocka_unit_test(a_copilot_token_names_its_accounts_host),
+		cmocka_unit_test(cloudflares_key_goes_only_in_its_own_header),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,11 +9,12 @@
 struct route {
 	const struct api *api;
 	const char *model;
-	const cJSON *fallbacks; /* the models that Pi allows to answer in its place */
-	struct url seen;        /* the base URL as the agent knows it */
-	char *base_url;         /* where requests really go */
-	bool follows_token;     /* a Copilot token names its account's own host */
-	bool takes_loopback;    /* the agent was given a local port in place of `seen`'s host */
+	const cJSON *fallbacks;      /* the models that Pi allows to answer in its place */
+	struct url seen;             /* the base URL as the agent knows it */
+	const char *only_key_header; /* if the key may travel in no other */
+	char *base_url;              /* where requests really go */
+	bool follows_token;          /* a Copilot token names its account's own host */
+	bool takes_loopback;         /* the agent was given a local port in place of `seen`'s host */
 };
 
 /* A request as it came from the container. */

@@ -10,7 +10,7 @@
 
 #define REPORT_FORMAT 1 /* of the JSON */
 #define TOKEN_KINDS 4
-#define ORIGIN_PARTS 3
+#define ORIGIN_PARTS 4
 
 /* As result.json names them. */
 extern const char *const token_kinds[TOKEN_KINDS];
@@ -19,6 +19,7 @@ enum origin_part {
 	ORIGIN_TASK,
 	ORIGIN_SETTINGS,
 	ORIGIN_IMAGE,
+	ORIGIN_JUDGE, /* only where it decided */
 };
 
 enum trial_state {

@@ -7,8 +7,8 @@
 
 struct ticket {
 	struct slot slot;
-	bool only_judging; /* its agent's work is stored, and PENDING */
-	size_t retries;    /* used so far */
+	bool has_work;  /* its agent's work is stored, and waits for the verifier or the judge */
+	size_t retries; /* used so far */
 	double not_before;
 	size_t order;
 	struct ticket *next;

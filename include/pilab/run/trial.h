@@ -7,8 +7,8 @@
 
 /* {result, may_pass, unsaved}; with no result if it was cancelled before its prompt. */
 cJSON *trial_run(struct job *job);
-/* Asks the judge about a stored trial that is PENDING. */
-cJSON *trial_judge(struct job *job);
+/* Takes stored work to the verifier and the judge, as far as it has not been. If it is of no use, runs the trial. */
+cJSON *trial_resume(struct job *job);
 /* Starts the trial's container only to probe it; {error} if that failed. */
 cJSON *trial_probe(struct job *job);
 /* Stores an ERROR for a trial that no worker could finish, and returns the result. `job` is the JSON. */

@@ -16,6 +16,8 @@ const char *verdict_name(enum verdict verdict);
 enum verdict result_verdict(const cJSON *result);
 /* `detail` is made one printable line. */
 void result_set_verdict(cJSON *result, enum verdict verdict, const char *reason, const char *detail);
+/* Whether it is an ERROR only because Ctrl-C or the engine cut short the verifying of work that is stored. */
+bool result_lacks_only_verifying(const cJSON *result);
 /* NULL if it is damaged, or missing (then `err->errnum` is ENOENT). */
 cJSON *result_read(const char *trial_dir, struct error *err);
 /* Writes `verdict`, then result.json. */

@@ -175,6 +175,10 @@ int steps_conclude(const char *dir, bool as_json, double fail_under)
 		console_note("%s", sentence);
 	if (!report_complete(report))
 		console_note("The run is incomplete; resume it with --out %s", dir);
+	if (report_pending(report))
+		console_note(
+		        "A resume decides PENDING trials only if the experiment has a judge; or run: pilab review %s",
+		        dir);
 	if (interrupt_signal())
 		return 128 + interrupt_signal();
 	return !report_complete(report) ? EXIT_INCOMPLETE : holds ? EXIT_OK : EXIT_GATE;

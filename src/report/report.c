@@ -72,6 +72,11 @@ bool report_complete(const struct report *report)
 	return !report->gaps.count && counts_decided(&report->counts) == report->trial_count;
 }
 
+size_t report_pending(const struct report *report)
+{
+	return report->counts.pending;
+}
+
 const struct strv *report_warnings(const struct report *report)
 {
 	return &report->warnings;

@@ -104,6 +104,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	[ "$status" -eq 3 ]
 	holds '[.trials[] | [.verdict, .reason]] == [["PENDING", "review"], ["FAIL", "tests_failed"]]'
 	holds '.trials[0].detail | contains("does not fit in the judge")'
+	contains "$stderr" 'pilab review out'
 	[ "$(requests)" -eq 4 ]
 
 	lab

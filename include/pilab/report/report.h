@@ -26,6 +26,8 @@ void drop_report(struct report **report);
 MUST_USE bool report_set_baseline(struct report *report, const char *name, struct error *err);
 /* Every planned trial is PASS or FAIL, and no shard is missing. */
 bool report_complete(const struct report *report);
+/* How many trials wait for a judge or a person. */
+size_t report_pending(const struct report *report);
 /* What a reader must know before trusting the figures. Every format but CSV holds these sentences. */
 const struct strv *report_warnings(const struct report *report);
 /* Whether every arm's measured rate is at least `rate`. Appends a sentence to `below` for each that is not. */

@@ -90,6 +90,15 @@ static void explain_syntax(struct parser *parser)
 		mark.column = parser->text[i] == '\n' ? 0 : mark.column + 1;
 	}
 
+	/* A key with a no-break space after it reads as the start of a long word, so libyaml trips only on a later
+	 * line. */
+	for (size_t line = mark.line; strstr(problem, "mapping values") && line-- && mark.line - line < 20;) {
+		if (line_has(line_start(parser->text, line), ":\xC2\xA0")) {
+			mark = (yaml_mark_t){ .line = line };
+			break;
+		}
+	}
+
 	AUTO_STR char *context = yaml->context
 	                                 ? str_format(" (%s from line %zu)", yaml->context, yaml->context_mark.line + 1)
 	                                 : str_copy("");

@@ -79,6 +79,8 @@ refused() {
 	refused "e.yaml:1:44: YAML reads a leading !" "e.yaml:4:1: a second YAML document"
 	printf 'name: x\ntrials:\xc2\xa05\njobs: 2\n' >e.yaml
 	refused "no-break space"
+	printf 'name:\xc2\xa0x\ntrials: 5\n' >e.yaml
+	refused "e.yaml:1:1:" "no-break space"
 	printf '```yaml\ntrials: 5\n```\n' >e.yaml
 	refused "remove the \`\`\` lines"
 	: >e.yaml

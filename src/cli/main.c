@@ -1,8 +1,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "pilab/base/process.h"
 #include "pilab/base/str.h"
@@ -97,6 +99,17 @@ static void fill_closed_streams(void)
 			return;
 }
 
+/* As `head` goes once it has its lines. errno cannot tell, since the write that failed may be long past. */
+static bool reader_is_gone(void)
+{
+	struct pollfd out = { STDOUT_FILENO, POLLOUT, 0 };
+	int cause = errno;
+	bool is_gone = poll(&out, 1, 0) > 0 && (out.revents & (POLLERR | POLLHUP));
+
+	errno = cause;
+	return is_gone;
+}
+
 int main(int argc, char **argv)
 {
 	if (argc < 1)
@@ -107,7 +120,7 @@ int main(int argc, char **argv)
 
 	int code = dispatch(argv + 1);
 
-	if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+	if ((fflush(stdout) != 0 || ferror(stdout)) && !reader_is_gone()) {
 		console_note("pilab: cannot write the output: %s", strerror(errno));
 		return code ? code : EXIT_USAGE;
 	}

@@ -50,6 +50,8 @@ const cJSON *rig_image(struct rig *rig, const char *name, struct error *err)
 	if (id && !facts && strstr(err->message, "docker-init"))
 		fail(err,
 		     "the engine has no init program for its containers; install it (on Debian: apt install tini)");
+	else if (id && !facts && str_mentions(err->message, WORDS("OCI runtime", "Error response from daemon")))
+		fail(err, "the engine cannot start a container");
 	else if (id && !facts)
 		fail(err,
 		     "cannot use the image '%s', which needs 'sh', 'node' and 'pi' ('pilab image build' makes one)",

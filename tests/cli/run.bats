@@ -153,6 +153,13 @@ fix_and_idle() {
 	"$PILAB" run new/experiment.yaml --trials 1 --fail-under 100%
 }
 
+@test "a reader that has gone changes no exit code, and a full disk does" {
+	experiment quick '{script: [touch done]}' </dev/null
+	run -0 bash -o pipefail -c '"$0" run e.yaml --out out 2>&1 | true' "$PILAB"
+	run -2 bash -c '"$0" run e.yaml --out out >/dev/full' "$PILAB"
+	contains "$output" 'cannot write the output'
+}
+
 @test "the runs of a shell loop never share a folder, are checked once, and pool" {
 	cp -r "$TASKS/quick" task
 	echo "# $RANDOM$RANDOM" >task/fixture/unique

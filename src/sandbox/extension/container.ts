@@ -53,11 +53,11 @@ export async function callEngine(...args: string[]): Promise<string> {
 
 /** Undefined also when no engine answers; starting a container then says so. */
 export async function findContainer(name: string): Promise<Found | undefined> {
-	const format = '{"id":{{json .Id}},"running":{{json .State.Running}},"labels":{{json .Config.Labels}}}';
-	const answer = await callEngine("container", "inspect", "--format", format, name).catch(() => undefined);
+	// No template: Docker and Podman name the fields alike only in their JSON.
+	const answer = await callEngine("container", "inspect", name).catch(() => undefined);
 	if (answer === undefined) return undefined;
-	const found = JSON.parse(answer) as Omit<Found, "labels"> & { labels: Found["labels"] | null };
-	return { ...found, labels: found.labels ?? {} };
+	const [found] = JSON.parse(answer) as { Id: string; State: { Running: boolean }; Config: { Labels: Found["labels"] | null } }[];
+	return found && { id: found.Id, running: found.State.Running, labels: found.Config.Labels ?? {} };
 }
 
 function awaitReady(keeper: ChildProcessWithoutNullStreams, note: (text: string) => void): Promise<string> {

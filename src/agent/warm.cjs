@@ -9,6 +9,8 @@ const http = require("node:http");
 const path = require("node:path");
 
 const [snapshot = "", piProgram = "", ...piArgs] = process.argv.slice(2);
+const cache = path.dirname(snapshot);
+const caching = { NODE_COMPILE_CACHE: cache };
 const call = { index: 0, id: "warm", type: "function", function: { name: "bash", arguments: '{"command":"true"}' } };
 const answers = [
 	{ delta: { tool_calls: [call] }, finish_reason: "tool_calls" },
@@ -45,8 +47,8 @@ async function makeSnapshot() {
 	return [];
 }
 
-/** @param {NodeJS.ProcessEnv} env */
-async function runPi(env) {
+/** @param {string[]} options */
+async function runPi(options) {
 	const server = http.createServer((request, response) => {
 		request.resume().on("end", () => {
 			response.writeHead(200, { "content-type": "text/event-stream" });
@@ -58,12 +60,28 @@ async function runPi(env) {
 	const warm = { baseUrl: `http://127.0.0.1:${String(port)}`, api: "openai-completions", apiKey: "none", models: [{ id: "warm" }] };
 	fs.writeFileSync("models.json", JSON.stringify({ providers: { warm } }));
 
-	const options = await makeSnapshot();
 	// A command of one word is a wrapper, which takes no option of Node's.
 	const args = [...(piArgs.length ? options : []), ...piArgs, "--print", "--mode", "json", "--provider", "warm", "--model", "warm", "go"];
-	await succeeds(piProgram, args, { ...env, PI_CODING_AGENT_DIR: process.cwd(), PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" });
+	await succeeds(piProgram, args, { ...caching, PI_CODING_AGENT_DIR: process.cwd(), PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" });
 }
 
-const caching = { NODE_COMPILE_CACHE: path.dirname(snapshot) };
-fs.writeFileSync("package.json", JSON.stringify({ scripts: { test: "true" } }));
-void Promise.all([runPi(caching), succeeds("npm", ["test"], caching)]).then(() => process.exit(answers.length));
+/**
+ * As the verifier starts it: see run/guest/bin/node.
+ * @param {string[]} options
+ */
+async function runNpmQuickly(options) {
+	const npm = path.join(path.dirname(process.execPath), "../lib/node_modules/npm/bin/npm-cli.js");
+	const all = [...options, ...process.execArgv];
+	if (!(await succeeds(process.execPath, [...all, npm, "test"], caching))) return;
+	fs.writeFileSync(`${cache}/options`, `${all.join(" ")}\n`);
+	fs.symlinkSync(process.execPath, `${cache}/node`);
+}
+
+async function main() {
+	fs.writeFileSync("package.json", JSON.stringify({ scripts: { test: "true" } }));
+	const [options] = await Promise.all([makeSnapshot(), succeeds("npm", ["test"], caching)]);
+	await Promise.all([runPi(options), runNpmQuickly(options)]);
+	process.exit(answers.length);
+}
+
+void main();

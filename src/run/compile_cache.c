@@ -106,7 +106,7 @@ void compile_cache_apply(cJSON *job)
 
 	AUTO_STR char *snapshot = path_join(dir, SNAPSHOT);
 
-	/* Only the relay and Pi get it. A task's own commands run on the image's Node as it is. */
+	/* A task's own code runs on the image's Node as it is. */
 	if (path_exists(snapshot)) {
 		add_snapshot(facts, "node_command");
 		add_snapshot(facts, "pi");

@@ -35,6 +35,19 @@ caches() {
 	contains "$(cat out/trials/task/steps.yaml/default/1/agent.log)" 'Read image file [image/png]'
 }
 
+@test "in the verifier npm starts the quick way, and the tests that it runs do not" {
+	mkdir -p task/fixture
+	echo '{"scripts": {"test": "node look.js"}}' >task/fixture/package.json
+	echo 'console.log("tests:", process.execArgv, process.env.NODE_OPTIONS)' >task/fixture/look.js
+	printf '%s\n' 'prompt: p' 'verify: npm test && sh -x "$(command -v node)" "$(command -v npm)" --version && test -e done' >task/task.yaml
+	experiment task '{script: [touch done]}' <<<'trials: 6'
+	lab
+	holds '[.trials[].verdict] == [range(6) | "PASS"]'
+	run cat out/trials/task/scripted/default/1/verify.log
+	contains "$output" 'tests: [] undefined'
+	grep -q '^+ exec .* --no-opt .*/npm --version' <<<"$output"
+}
+
 @test "a run goes on when its cache is deleted" {
 	experiment quick '{script: ["touch here; until [ -e done ]; do sleep 0.1; done"]}' <<<$'trials: 6\nretries: 1'
 	in_background "$PILAB" run e.yaml --out out --json >report.json

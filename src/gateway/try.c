@@ -83,6 +83,8 @@ static void note_service(struct one_try *try)
 
 	if (str_in(reading->service_tier, WORDS("flex", "priority", "fast")))
 		json_set_str(try->entry, "service_tier", reading->service_tier);
+	if (str_in(reading->service_tier, WORDS("priority", "fast")) && str_equal(try->gateway->route.model, "gpt-5.5"))
+		json_set_num(try->entry, "service_factor", 2.5);
 	if (!route_is_fallback(&try->gateway->route, reading->model))
 		return;
 	json_set_str(try->entry, "answered_by", reading->model);

@@ -52,7 +52,8 @@ void usage_price(cJSON *entry, const cJSON *price)
 	double millionths = (input + 2 * long_lived) * base + read * json_num_or(rates, "cache_read", base) +
 	                    (written - long_lived) * json_num_or(rates, "cache_write", base) +
 	                    json_num(entry, "tokens.output") * json_num(rates, "output");
-	double dollars = millionths * service_factor(json_str(entry, "service_tier")) / 1e6;
+	double dollars = millionths *
+	                 json_num_or(entry, "service_factor", service_factor(json_str(entry, "service_tier"))) / 1e6;
 
 	json_set_num(entry, "cost_usd",
 	             !price || json_true(price, "billed") ? json_num_or(entry, "billed_usd", dollars) : dollars);

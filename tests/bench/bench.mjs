@@ -77,22 +77,30 @@ function jobs(url) {
 }
 
 function fixture() {
-	const count = 6;
+	const [few, many] = [2, 8];
 	const models = [{ script: ["touch done"] }];
 	const judge = { script: [{ say: '{"verdict": "PASS"}' }] };
 	const [large, small] = [smallTask(10_000), smallTask(0)];
-	/** What the files add to each trial, with its share of storing them once. */
+	/** The time on the clock that the files add to each further trial, and once to the run. */
 	const added = (keys) => {
-		const [ours, floor] = [large, small].map((task) => {
-			const experiment = { tasks: [{ fixture: join(task, "fixture"), prompt: "p", ...keys }], trials: count, models, judge };
-			return pilab(experiment, "--no-check").cpu;
+		const [short, long] = [few, many].map((trials) => {
+			const [ours, floor] = [large, small].map((task) => {
+				execFileSync("sync");
+				return pilab({ tasks: [{ fixture: join(task, "fixture"), prompt: "p", ...keys }], trials, models, judge }, "--no-check").seconds;
+			});
+			return ours - floor;
 		});
-		return ((ours - floor) / count).toFixed(2);
+		const each = (long - short) / (many - few);
+		return { each: each.toFixed(2), once: (short - few * each).toFixed(1) };
 	};
+	// So that no measured run makes the compile cache.
+	pilab({ tasks: [small], trials: many, models });
 	const commands = 'cp -r "$0" "$1"; cd "$1"; git init -q; git add -A; git -c user.name=a -c user.email=a@b -c gc.auto=0 commit -qm a; touch done; git diff';
 	const theirs = median([1, 2, 3].map(() => timed("sh", ["-ec", commands, join(large, "fixture"), fresh()]).seconds));
-	show("10,000 files: copy, snapshot and diff", `${added({ rubric: "r" })} s to ${theirs.toFixed(2)} s for cp and git`, "no slower");
-	show("  and the verifier's fresh tree", `${added({ verify: "true" })} s`);
+	const { each, once } = added({ rubric: "r" });
+	show("10,000 files: copy, snapshot and diff", `${each} s to ${theirs.toFixed(2)} s for cp and git`, "no slower");
+	show("  with the verifier's fresh tree", `${added({ verify: "true" }).each} s`);
+	show("  once for each run, to store and pack them", `${once} s`);
 }
 
 function report() {

@@ -31,6 +31,15 @@ comparable() {
 		| sort_by(.model)' "$1" | sed -E 's/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/UUID/g'
 }
 
+@test "the priority tier costs what Pi says, for the model whose factor is its own too" {
+	export OPENAI_API_KEY=$KEY
+	serve '[{"bash": "touch done", "service_tier": "priority"}]'
+	experiment quick "$(listed openai/gpt-5.4 "$URL")" "$(listed openai/gpt-5.5 "$URL")" </dev/null
+	lab --no-check
+	agrees_with_pi gpt-5.4
+	agrees_with_pi gpt-5.5
+}
+
 @test "six APIs: the right key, Pi's own tokens and cost, and the very requests that Pi sends without pilab" {
 	local models=(deepseek/deepseek-v4-pro openai/gpt-5.4 openai-codex/gpt-6-sol anthropic/claude-fable-5
 		google/gemini-3.1-pro-preview mistral/mistral-medium-2604) token

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Tasks with a rubric: the judging model, and `pilab review` at a real terminal.
+# shellcheck disable=SC2154 # bats sets $stderr
 
 load ../support/lab
 

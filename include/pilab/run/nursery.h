@@ -15,7 +15,7 @@ struct nursery {
 	int fd;
 };
 
-/* Has a worker started on the other end of `link`. Its last message there is `exit {status}`, unless the nursery dies. */
+/* Starts a worker at the other end of `link`, where `exit {status}` comes last unless the nursery dies. */
 MUST_USE bool nursery_order(struct nursery *nursery, int link, struct error *err);
 /* Workers that are still busy go on by themselves. */
 void nursery_close(struct nursery *nursery);

@@ -14,7 +14,7 @@ const path = require("node:path");
  *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
  */
 
-// Pi and the relay mostly wait, and optimising their start-up code costs a third of their processor time.
+// Pi and the relay mostly wait, and optimising their start-up code costs more than it saves.
 const QUICK_START = ["--no-opt", "--no-maglev", "--liftoff-only"];
 const knowsOptions = spawnSync(process.execPath, [...QUICK_START, "--version"]).status === 0;
 const nodeCommand = [process.execPath, ...(knowsOptions ? QUICK_START : [])];

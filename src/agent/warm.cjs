@@ -41,7 +41,8 @@ async function makeSnapshot() {
 	const option = `--snapshot-blob=${snapshot}`;
 	fs.writeFileSync("empty.js", "");
 	if (await succeeds(process.execPath, [option, ...process.execArgv, "--build-snapshot", "empty.js"])) {
-		if (await succeeds(process.execPath, [option, ...process.execArgv, "empty.js"])) return [option];
+		// Some releases refuse a snapshot under other options, such as a condition's NODE_OPTIONS, or on another processor.
+		if (await succeeds(process.execPath, [option, "--max-old-space-size=100", "empty.js"])) return [option];
 	}
 	fs.rmSync(snapshot, { force: true });
 	return [];

@@ -48,10 +48,11 @@ caches() {
 	grep -q '^+ exec .* --no-opt .*/npm --version' <<<"$output"
 }
 
-@test "a run goes on when its cache is deleted" {
-	experiment quick '{script: ["touch here; until [ -e done ]; do sleep 0.1; done"]}' <<<$'trials: 6\nretries: 1'
+@test "trials under way get their verdicts when the cache is deleted" {
+	experiment quick '{script: ["touch here; until [ -e done ]; do sleep 0.1; done"]}' <<<$'trials: 6\njobs: 6\nretries: 0'
 	in_background "$PILAB" run e.yaml --out out --json >report.json
-	eventually compgen -G 'out/.stage-*/*/agent/work/here'
+	all_at_work() { (($(compgen -G 'out/.stage-*/*/agent/work/here' | wc -l) == 6)); }
+	eventually all_at_work
 	[ "$(caches)" -eq 1 ]
 	rm -rf cache
 	eventually release_agents

@@ -153,12 +153,18 @@ int steps_require_sound(struct rig *rig, bool skipped)
 	return EXIT_OK;
 }
 
+/* One run on its own terms, or the pool of those below `dir`. */
+static struct report *open_folder(const char *dir, struct error *err)
+{
+	return folder_is_run(dir) ? report_of_run(dir, err) : report_open(dir, err);
+}
+
 int steps_conclude(const char *dir, bool as_json, double fail_under)
 {
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STRV struct strv below = { 0 };
 	AUTO_STR char *page = path_join(dir, "report.html");
-	AUTO_REPORT struct report *report = folder_is_run(dir) ? report_of_run(dir, &err) : report_open(dir, &err);
+	AUTO_REPORT struct report *report = open_folder(dir, &err);
 
 	if (!report)
 		return console_fail(EXIT_INCOMPLETE, &err);
@@ -188,7 +194,7 @@ void steps_save_page(const char *dir)
 {
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STR char *path = path_join(dir, "report.html");
-	AUTO_REPORT struct report *report = report_of_run(dir, &err);
+	AUTO_REPORT struct report *report = open_folder(dir, &err);
 
 	if (!report || !report_save(report, "html", path, &err))
 		console_warn("%s", err.message);

@@ -199,6 +199,17 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	eventually shows exit=0
 }
 
+@test "after a review of pooled shards, their page still names a missing one" {
+	mkdir pool
+	cp -R "$BATS_FILE_TMPDIR/out" pool/1
+	jq '.shard = {index: 1, count: 2, of: "a"}' "$BATS_FILE_TMPDIR/out/plan.json" >pool/1/plan.json
+	touch pool/report.html
+	start_review pool
+	reply q
+	grep -q 'Shard 2/2 is missing' pool/report.html
+	run ! grep -q 'one shard alone' pool/report.html
+}
+
 @test "the order is shuffled" {
 	use_run
 	start_review out

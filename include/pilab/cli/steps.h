@@ -39,7 +39,7 @@ int steps_require_sound(struct rig *rig, bool skipped);
 void steps_print_check(FILE *out, const cJSON *outcome);
 /* Prints and saves the report on a run, or on a folder of shards, and judges it. `fail_under` may be NAN. */
 int steps_conclude(const char *dir, bool as_json, double fail_under);
-/* Rewrites the run's report.html. */
+/* Rewrites the report.html of a run, or of a folder of shards. */
 void steps_save_page(const char *dir);
 
 #endif

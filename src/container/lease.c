@@ -17,7 +17,6 @@
 
 #define LEASE_LABEL "pilab.lease"
 #define HOST_LABEL "pilab.host"
-#define STAGE_PREFIX ".stage-"
 
 enum {
 	ID_DIGITS = 12

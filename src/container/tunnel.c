@@ -1,5 +1,6 @@
 #include "pilab/container/tunnel.h"
 
+#include "pilab/base/loop.h"
 #include <errno.h>
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
@@ -36,11 +37,6 @@ struct tunnel {
 	bool has_ended;
 };
 
-static size_t unsent(struct bufferevent *stream)
-{
-	return evbuffer_get_length(bufferevent_get_output(stream));
-}
-
 static void send_header(struct tunnel *tunnel, enum frame_type type, uint32_t id, size_t size)
 {
 	unsigned char header[FRAME_HEADER];
@@ -67,7 +63,7 @@ static void pace_guest(struct tunnel *tunnel)
 	bool congested = false;
 
 	for (const struct channel *channel = tunnel->channels; channel; channel = channel->next)
-		congested |= unsent(channel->local) > WINDOW;
+		congested |= loop_unsent(channel->local) > WINDOW;
 	if (congested || tunnel->has_ended)
 		event_del(tunnel->from_guest);
 	else
@@ -186,7 +182,7 @@ static bool on_channel_frame(struct channel *channel, const struct frame *frame)
 	} else if (frame->type == FRAME_CLOSE) {
 		channel->guest_ended = true;
 		bufferevent_disable(channel->local, EV_READ);
-		if (!unsent(channel->local))
+		if (!loop_unsent(channel->local))
 			channel_free(channel);
 	} else {
 		if (frame_number(frame) < 0 || (size_t)frame_number(frame) > channel->in_flight)
@@ -203,7 +199,7 @@ static bool on_frame(const struct frame *frame, void *context)
 	struct channel *channel = find_channel(tunnel, frame->channel);
 
 	/* An honest guest takes only what it has read, so this much cannot be waiting for it. */
-	if (unsent(tunnel->to_guest) > 64 * MIB)
+	if (loop_unsent(tunnel->to_guest) > 64 * MIB)
 		return false;
 	switch (frame->type) {
 	case FRAME_OPEN:

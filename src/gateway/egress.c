@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "pilab/base/loop.h"
 #include "pilab/base/process.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
@@ -58,17 +59,12 @@ static struct bufferevent *other_end(const struct passage *passage, const struct
 	return end == passage->client ? passage->server : passage->client;
 }
 
-static size_t unsent(struct bufferevent *end)
-{
-	return end ? evbuffer_get_length(bufferevent_get_output(end)) : 0;
-}
-
 static void on_data(struct bufferevent *end, void *passage)
 {
 	struct bufferevent *other = other_end(passage, end);
 
 	bufferevent_write_buffer(other, bufferevent_get_input(end));
-	if (unsent(other) > MOST_UNREAD)
+	if (loop_unsent(other) > MOST_UNREAD)
 		bufferevent_disable(end, EV_READ);
 }
 
@@ -76,7 +72,7 @@ static void on_sent(struct bufferevent *end, void *context)
 {
 	struct passage *passage = context;
 
-	if (passage->is_closing && !unsent(passage->client) && !unsent(passage->server))
+	if (passage->is_closing && !loop_unsent(passage->client) && !loop_unsent(passage->server))
 		passage_free(passage);
 	else if (!passage->is_closing && passage->server)
 		bufferevent_enable(other_end(passage, end), EV_READ);
@@ -87,7 +83,7 @@ static void on_hangup(struct bufferevent *end, short events, void *context)
 	struct passage *passage = context;
 
 	passage->is_closing = true;
-	if ((events & BEV_EVENT_ERROR) || !unsent(other_end(passage, end)))
+	if ((events & BEV_EVENT_ERROR) || !loop_unsent(other_end(passage, end)))
 		passage_free(passage);
 }
 

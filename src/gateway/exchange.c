@@ -89,7 +89,7 @@ static void on_readable(evutil_socket_t fd, short events, void *exchange)
 
 static size_t unread(const struct exchange *exchange)
 {
-	return evbuffer_get_length(bufferevent_get_output(evhttp_connection_get_bufferevent(exchange->connection)));
+	return loop_unsent(evhttp_connection_get_bufferevent(exchange->connection));
 }
 
 static void on_drained(struct evhttp_connection *connection, void *context)

@@ -8,11 +8,6 @@
 #include "pilab/workspace/pattern.h"
 #include "pilab/workspace/rules.h"
 
-static void drop_index(git_index **index)
-{
-	git_index_free(*index);
-}
-
 static bool add_entry(git_index *index, const git_tree *tree, const char *path, struct error *err)
 {
 	git_tree_entry *found = NULL;

@@ -7,8 +7,6 @@
 #define LONGEST_DETAIL 300
 #define MOST_WARNINGS 8
 
-const char *const token_kinds[TOKEN_KINDS] = { "input", "cache_read", "cache_write", "output" };
-
 static const char *const origin_keys[ORIGIN_PARTS] = {
 	[ORIGIN_TASK] = "made_by.task_hash",
 	[ORIGIN_SETTINGS] = "made_by.settings_hash",

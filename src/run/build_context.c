@@ -8,6 +8,7 @@
 #include "pilab/base/dir.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/container/lease.h"
 #include "pilab/workspace/pattern.h"
 #include "pilab/workspace/snapshot.h"
 
@@ -102,7 +103,7 @@ static bool is_run(const char *dir)
 	if (!dir_list(dir, &names, NULL))
 		return false;
 	STRV_EACH(name, &names)
-		if (str_starts(name, ".stage-"))
+		if (str_starts(name, STAGE_PREFIX))
 			return true;
 	return strv_has(&names, "plan.json") && strv_has(&names, "objects");
 }

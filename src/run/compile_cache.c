@@ -20,10 +20,11 @@ enum {
 static char *folder_for(const cJSON *facts)
 {
 	AUTO_STR char *parent = json_get(facts, "pi") ? path_cache("compiled", NULL) : NULL;
-	AUTO_STR char *command = parent ? json_print(json_get(facts, "pi")) : NULL;
 
 	if (!parent)
 		return NULL;
+
+	AUTO_STR char *command = json_print(json_get(facts, "pi"));
 
 	/* Node keeps the code of each user, and for each set of options, apart. */
 	AUTO_STR char *key = str_format("%s %u %s %s", json_str(facts, "id"), (unsigned)container_user().uid, command,

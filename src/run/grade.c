@@ -143,3 +143,11 @@ bool grading_grade(struct grading *grading, const git_tree *work, bool verifies,
 		decide_unchecked(job, &evidence, result);
 	return true;
 }
+
+bool grade_stored_work(struct job *job, const char *dir, cJSON *result, struct error *err)
+{
+	AUTO_GRADING struct grading grading = { 0 };
+	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), err);
+
+	return work && grading_open(&grading, job, err) && grading_grade(&grading, work, true, dir, result, err);
+}

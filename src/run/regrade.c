@@ -207,17 +207,11 @@ static bool reprice(const char *trial_dir, const cJSON *price, struct error *err
 /* An agent that had no fair chance is not verified, then or now. */
 static bool verify_again(struct job *job, cJSON *result, struct error *err)
 {
-	AUTO_GRADING struct grading grading = { 0 };
-
 	json_set_str(json_get(result, "made_by"), "task_hash", json_str(job->task, "hash"));
 	if (!json_str(result, "tree") || str_equal(json_str(result, "ended"), "error"))
 		return true;
-
-	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), err);
-
 	json_unset(result, "decided_by");
-	if (!work || !grading_open(&grading, job, err) ||
-	    !grading_grade(&grading, work, true, job->scratch, result, err))
+	if (!grade_stored_work(job, job->scratch, result, err))
 		return false;
 	review_apply(result, json_str(job->task, "rubric"));
 	return true;

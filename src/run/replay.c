@@ -4,6 +4,7 @@
 #include "pilab/base/dir.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/gateway/keys.h"
 #include "pilab/run/divergence.h"
 #include "pilab/run/placement.h"
 #include "pilab/run/plan.h"
@@ -35,7 +36,7 @@ static bool load_job(struct replay *replay, const char *run_dir, struct error *e
 		json_set_str(json_get(job, "task.files"), "fixture", json_str(original, "baseline"));
 	json_pick(job, plan, WORDS("retries"));
 	json_pick(job, original, WORDS("trial"));
-	json_set_str(job, "stand_in", json_str_or(original, "made_by.stand_in_key", "pilab-stand-in"));
+	json_set_str(job, "stand_in", json_str_or(original, "made_by.stand_in_key", key_stand_in(NULL)));
 	json_set_str(job, "settings_hash", json_str(original, "made_by.settings_hash"));
 	json_set_str(job, "borrowed_objects", objects);
 	json_set_str(job, "replay_of", absolute);

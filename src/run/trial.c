@@ -266,24 +266,17 @@ static bool is_of_same_setup(const struct job *job, const cJSON *result)
 	       str_equal(json_str(result, "made_by.image"), json_str(job->cell, "image.id"));
 }
 
-static bool verify_stored(struct job *job, cJSON *result)
-{
-	AUTO_ERROR struct error err = { 0 };
-	AUTO_GRADING struct grading grading = { 0 };
-	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), &err);
-
-	return work && grading_open(&grading, job, &err) && grading_grade(&grading, work, true, job->dir, result, &err);
-}
-
 cJSON *trial_resume(struct job *job)
 {
+	AUTO_ERROR struct error err = { 0 };
 	AUTO_JSON cJSON *result = result_read(job->dir, NULL);
 
 	if (result_verdict(result) == VERDICT_PENDING) {
 		judge_consult(job, result);
 		return finish(job, result, cJSON_CreateObject());
 	}
-	if (result_lacks_only_verifying(result) && is_of_same_setup(job, result) && verify_stored(job, result))
+	if (result_lacks_only_verifying(result) && is_of_same_setup(job, result) &&
+	    grade_stored_work(job, job->dir, result, &err))
 		return review_and_finish(job, result, cJSON_CreateObject());
 	return trial_run(job);
 }

@@ -7,13 +7,11 @@
 #include "pilab/store/result.h"
 #include "pilab/store/traffic.h"
 
-static const char *const token_kinds[] = { "input", "cache_read", "cache_write", "output" };
-
 struct tally {
 	size_t requests, refused, metered;
 	size_t broken_off; /* began, and ended before telling their usage */
 	bool untold;       /* a whole answer came without usage */
-	double tokens[COUNT(token_kinds)], cost;
+	double tokens[TOKEN_KINDS], cost;
 };
 
 static char *attempt_dir(const char *trial_dir, size_t number)
@@ -70,7 +68,7 @@ static void count_record(const char *dir, struct tally *tally)
 		tally->cost += json_num_or(entry, "cost_usd", 0);
 		if (cJSON_IsObject(json_get(entry, "tokens"))) {
 			tally->metered++;
-			for (size_t i = 0; i < COUNT(token_kinds); i++)
+			for (size_t i = 0; i < TOKEN_KINDS; i++)
 				tally->tokens[i] += json_num_or(json_get(entry, "tokens"), token_kinds[i], 0);
 		} else if (str_equal(outcome, "answered")) {
 			tally->untold = true;
@@ -88,7 +86,7 @@ static void add_tally(struct tally *total, const struct tally *one)
 	total->broken_off += one->broken_off;
 	total->untold |= one->untold;
 	total->cost += one->cost;
-	for (size_t i = 0; i < COUNT(token_kinds); i++)
+	for (size_t i = 0; i < TOKEN_KINDS; i++)
 		total->tokens[i] += one->tokens[i];
 }
 
@@ -136,7 +134,7 @@ void attempts_total(const char *trial_dir, bool priced, cJSON *result)
 
 	cJSON *tokens = json_set_object(result, "tokens");
 
-	for (size_t i = 0; i < COUNT(token_kinds); i++)
+	for (size_t i = 0; i < TOKEN_KINDS; i++)
 		json_set_num(tokens, token_kinds[i], is_known(&total) ? total.tokens[i] : NAN);
 	json_set_num(result, "cost_usd", cost_of(&total, priced));
 	json_set_size(result, "attempt", dirs.count);

@@ -6,6 +6,8 @@
 #include "pilab/base/utf8.h"
 #include "pilab/store/folder.h"
 
+const char *const token_kinds[TOKEN_KINDS] = { "input", "cache_read", "cache_write", "output" };
+
 static const char *const verdict_names[] = { "ERROR", "PASS", "FAIL", "PENDING", NULL };
 
 const char *verdict_name(enum verdict verdict)

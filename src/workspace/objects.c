@@ -165,3 +165,9 @@ void drop_blob(git_blob **blob)
 	git_blob_free(*blob);
 	*blob = NULL;
 }
+
+void drop_index(git_index **index)
+{
+	git_index_free(*index);
+	*index = NULL;
+}

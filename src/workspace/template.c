@@ -12,11 +12,6 @@
 
 #define AUTHOR "pilab <pilab@localhost> 946684800 +0000"
 
-static void drop_index(git_index **index)
-{
-	git_index_free(*index);
-}
-
 static void drop_packbuilder(git_packbuilder **pack)
 {
 	git_packbuilder_free(*pack);

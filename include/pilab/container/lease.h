@@ -8,6 +8,8 @@
 
 #include "pilab/container/arguments.h"
 
+#define STAGE_PREFIX ".stage-"
+
 struct lease {
 	char *dir;   /* short enough for sockets; its name is the lease's id */
 	char *stage; /* for the files that containers mount */

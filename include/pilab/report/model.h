@@ -9,11 +9,7 @@
 #include "pilab/store/result.h"
 
 #define REPORT_FORMAT 1 /* of the JSON */
-#define TOKEN_KINDS 4
 #define ORIGIN_PARTS 4
-
-/* As result.json names them. */
-extern const char *const token_kinds[TOKEN_KINDS];
 
 enum origin_part {
 	ORIGIN_TASK,

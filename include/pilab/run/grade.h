@@ -28,5 +28,7 @@ MUST_USE bool grading_verify(struct grading *grading, const git_tree *tree, cons
  */
 MUST_USE bool grading_grade(struct grading *grading, const git_tree *work, bool verifies, const char *dir,
                             cJSON *result, struct error *err);
+/* Verifies the tree that `result` names, as grading_grade does. */
+MUST_USE bool grade_stored_work(struct job *job, const char *dir, cJSON *result, struct error *err);
 
 #endif

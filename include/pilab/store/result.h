@@ -5,6 +5,11 @@
 
 #include "pilab/format/json.h"
 
+#define TOKEN_KINDS 4
+
+/* The members of `tokens`. */
+extern const char *const token_kinds[TOKEN_KINDS];
+
 enum verdict {
 	VERDICT_ERROR,
 	VERDICT_PASS,

@@ -45,5 +45,6 @@ void drop_tree(git_tree **tree);
 git_tree *take_tree(git_tree **tree);
 void drop_treebuilder(git_treebuilder **builder);
 void drop_blob(git_blob **blob);
+void drop_index(git_index **index);
 
 #endif

@@ -3,17 +3,14 @@
 #include <string.h>
 
 #include "pilab/base/dir.h"
-#include "pilab/base/interrupt.h"
 #include "pilab/base/str.h"
 #include "pilab/container/engine.h"
 #include "pilab/format/quantity.h"
-#include "pilab/gateway/server_check.h"
+#include "pilab/gateway/keys.h"
 #include "pilab/run/boundary.h"
 #include "pilab/run/catalogue.h"
-#include "pilab/run/identity.h"
 #include "pilab/run/placement.h"
 #include "pilab/run/pool.h"
-#include "pilab/run/roster.h"
 #include "pilab/spec/experiment.h"
 
 struct examination {
@@ -23,7 +20,7 @@ struct examination {
 	struct strv boundaries;
 };
 
-static PRINTF(4, 5) void find(struct doctor *doctor, enum health health, const char *topic, const char *fmt, ...)
+void doctor_find(struct doctor *doctor, enum health health, const char *topic, const char *fmt, ...)
 {
 	va_list args;
 
@@ -49,9 +46,9 @@ static bool examine_engine(struct doctor *doctor)
 	AUTO_STR char *version = NULL;
 
 	if (engine_check(&version, &err))
-		find(doctor, HEALTH_OK, "engine", "%s %s answers", engine_program(), version);
+		doctor_find(doctor, HEALTH_OK, "engine", "%s %s answers", engine_program(), version);
 	else
-		find(doctor, HEALTH_BROKEN, "engine", "%s", err.message);
+		doctor_find(doctor, HEALTH_BROKEN, "engine", "%s", err.message);
 	return !err.message;
 }
 
@@ -61,59 +58,25 @@ static void examine_disk(struct doctor *doctor)
 	AUTO_STR char *shown = quantity_show_bytes(room);
 
 	if (room >= 0x1p31)
-		find(doctor, HEALTH_OK, "disk", "%s free here", shown);
+		doctor_find(doctor, HEALTH_OK, "disk", "%s free here", shown);
 	else
-		find(doctor, room < 0x1p26 ? HEALTH_BROKEN : HEALTH_DOUBTFUL, "disk",
-		     "only %s free here; make room, or run with --out on another disk", shown);
-}
-
-static void examine_server(struct doctor *doctor, const cJSON *model, const struct key *key)
-{
-	const char *label = json_str(model, "label");
-
-	if (json_get(model, "script")) {
-		find(doctor, HEALTH_OK, "model", "%s is scripted", label);
-		return;
-	}
-	find(doctor, HEALTH_OK, "key", "%s: %s%s", label, key->value ? "from " : "none is sent",
-	     key->value ? key->origin : "");
-
-	AUTO(server_check_free) struct server_check check = server_check(model, key->value);
-
-	find(doctor, check.ok ? HEALTH_OK : HEALTH_BROKEN, "server", "%s: %s", label, check.finding);
-	if (check.warning)
-		find(doctor, HEALTH_DOUBTFUL, "server", "%s: %s", label, check.warning);
-}
-
-static void examine_models(struct doctor *doctor, struct rig *rig)
-{
-	AUTO_ROSTER struct roster roster = { 0 };
-	AUTO_PROBLEMS struct problems problems = { 0 };
-	AUTO_ERROR struct error err = { 0 };
-
-	if (!roster_resolve(&roster, rig, &problems, &err))
-		find(doctor, HEALTH_BROKEN, "model", "%s", err.message);
-	roster_find_keys(&roster, rig, &problems);
-	STRV_EACH(line, &problems.lines)
-		find(doctor, HEALTH_BAD_INPUT, strstr(line, "key") ? "key" : "model", "%s", line);
-	for (size_t i = 0; i < roster.count && !interrupt_signal(); i++)
-		if (roster.keys[i].is_settled)
-			examine_server(doctor, roster.models[i], &roster.keys[i]);
+		doctor_find(doctor, room < 0x1p26 ? HEALTH_BROKEN : HEALTH_DOUBTFUL, "disk",
+		            "only %s free here; make room, or run with --out on another disk", shown);
 }
 
 static void describe_image(struct doctor *doctor, const cJSON *cell)
 {
 	const char *version = json_str(cell, "image.pi_version");
 
-	find(doctor, HEALTH_OK, "image", "%s (%.19s)", json_str_or(cell, "settings.image", IMAGE_DEFAULT),
-	     json_str(cell, "image.id"));
+	doctor_find(doctor, HEALTH_OK, "image", "%s (%.19s)", json_str_or(cell, "settings.image", IMAGE_DEFAULT),
+	            json_str(cell, "image.id"));
 	if (str_in(version, WORDS(IMAGE_PI_VERSION, "0.84.3")))
-		find(doctor, HEALTH_OK, "pi", "version %s", version);
+		doctor_find(doctor, HEALTH_OK, "pi", "version %s", version);
 	else if (version)
-		find(doctor, HEALTH_DOUBTFUL, "pi",
-		     "version %s, and pilab is tested with " IMAGE_PI_VERSION
-		     " and 0.84.3; 'pilab image build' makes an image with the former",
-		     version);
+		doctor_find(doctor, HEALTH_DOUBTFUL, "pi",
+		            "version %s, and pilab is tested with " IMAGE_PI_VERSION
+		            " and 0.84.3; 'pilab image build' makes an image with the former",
+		            version);
 }
 
 /* One probe for each condition and image. */
@@ -157,16 +120,16 @@ static void on_probe(void *context, size_t index, const cJSON *message)
 	AUTO_STRV struct strv faults = { 0 };
 
 	if (json_str(message, "error"))
-		find(examination->doctor, HEALTH_BROKEN, "container", "condition %s: %s", name,
-		     json_str(message, "error"));
+		doctor_find(examination->doctor, HEALTH_BROKEN, "container", "condition %s: %s", name,
+		            json_str(message, "error"));
 	if (!probe)
 		return;
 	boundary_faults(probe, job, &faults);
 	STRV_EACH(fault, &faults)
-		find(examination->doctor, HEALTH_DOUBTFUL, "container", "condition %s: %s", name, fault);
+		doctor_find(examination->doctor, HEALTH_DOUBTFUL, "container", "condition %s: %s", name, fault);
 	if (!faults.count && isolation_of(json_get(job, "condition")) != ISOLATION_HOST)
-		find(examination->doctor, HEALTH_OK, "container", "condition %s: starts hardened, and sees its folders",
-		     name);
+		doctor_find(examination->doctor, HEALTH_OK, "container",
+		            "condition %s: starts hardened, and sees its folders", name);
 	strv_add_owned(&examination->boundaries, boundary_describe(probe, job));
 }
 
@@ -183,9 +146,9 @@ void doctor_examine(struct doctor *doctor, struct rig *rig)
 			fail(&err, "cannot probe");
 	}
 	if (err.message)
-		find(doctor, HEALTH_BROKEN, "image", "%s", err.message);
+		doctor_find(doctor, HEALTH_BROKEN, "image", "%s", err.message);
 	examine_disk(doctor);
-	examine_models(doctor, rig);
+	doctor_examine_models(doctor, rig);
 	STRV_EACH(text, &examination.boundaries)
 		doctor->on_boundary(text);
 	strv_free(&examination.boundaries);

@@ -22,5 +22,8 @@ struct doctor {
 /* An experiment with an empty task and a scripted model, for when the user names none. */
 cJSON *doctor_bare_experiment(void);
 void doctor_examine(struct doctor *doctor, struct rig *rig);
+/* The last part of that: each model's key and server. */
+void doctor_examine_models(struct doctor *doctor, struct rig *rig);
+PRINTF(4, 5) void doctor_find(struct doctor *doctor, enum health health, const char *topic, const char *fmt, ...);
 
 #endif

@@ -15,7 +15,6 @@ teardown() { lab_teardown; }
 	experiment "$ROOT/fixtures/slugify" "$(served m 'price: {input: 1, output: 10, cache_read: 0}')" \
 		< <(sed -n '/^conditions:/,$p' "$ROOT/configs/pi-vs-qwen-code.yaml")
 	lab --condition qwen-code
-	[ "$status" -eq 0 ]
 	count=$(requests)
 	((count >= 3))
 	holds ".trials[0] | .verdict == \"PASS\" and .ended == \"done\" and .requests == $count
@@ -48,8 +47,7 @@ teardown() { lab_teardown; }
 		  - {name: script, append_prompt: Be brief., agent: {command: $(jq -Rs . agent.sh)}}
 		  - {name: missing, agent: {command: no-such-agent}}
 	END
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	holds '[.trials[] | [.verdict, .reason, .requests]] == [["PASS", "passed", 1], ["ERROR", "agent_start", 0]]'
 	holds '.trials[1].detail | contains("no-such-agent")'
 	log=$(cat out/trials/quick/m/script/1/agent.log)

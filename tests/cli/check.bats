@@ -14,14 +14,15 @@ variant() {
 	printf 'prompt: p\nverify: %s\n%s\n' "$(jq -n --arg verify "$3" '$verify')" "${4-}" >"tasks/$1/task.yaml"
 }
 
+# check_all [-N]
 check_all() {
 	printf 'tasks: [tasks/*]\nmodels: [{script: []}]\n' >e.yaml
-	run --separate-stderr "$PILAB" check e.yaml --json
+	run_checked "$PILAB" check e.yaml --json -- "$@"
 	jq -r '.tasks[] | "\(.ok) \(.name): \(.detail)"' <<<"$output"
 }
 
-# says NAME OK PATTERN
-says() {
+# finds NAME OK PATTERN
+finds() {
 	holds ".tasks[] | select(.name == \"$1\") | .ok == $2 and (.detail | test(\"$3\"))"
 }
 
@@ -38,19 +39,18 @@ says() {
 	variant no-runner quick 'no-such-runner'
 	variant no-tests quick 'pytest'
 	rm -r tasks/no-runner/solution tasks/no-tests/solution
-	check_all
-	[ "$status" -eq 1 ]
-	says sound true 'rests on the exit code alone'
-	says refactoring true 'passes untouched'
-	says already-done false 'it passes untouched'
-	says wrong-claim false 'says passes_untouched, but fails'
-	says wrong-solution false 'solution does not pass.*the reason'
-	says protected-solution false 'done were dropped, being protected'
-	says fenced-solution false 'not editable'
-	says slow false verify_timeout
-	says hungry false 'limit of memory'
-	says no-runner false 'cannot run.*not found'
-	says no-tests false 'finds no test'
+	check_all -1
+	finds sound true 'rests on the exit code alone'
+	finds refactoring true 'passes untouched'
+	finds already-done false 'it passes untouched'
+	finds wrong-claim false 'says passes_untouched, but fails'
+	finds wrong-solution false 'solution does not pass.*the reason'
+	finds protected-solution false 'done were dropped, being protected'
+	finds fenced-solution false 'not editable'
+	finds slow false verify_timeout
+	finds hungry false 'limit of memory'
+	finds no-runner false 'cannot run.*not found'
+	finds no-tests false 'finds no test'
 }
 
 @test "runners give names with no set-up, whatever reporter the command picks" {
@@ -63,10 +63,9 @@ says() {
 	variant other-runner quick 'f=; test -f done || f="<failure/>"; echo "<testsuite><testcase name=\"a\">$f</testcase></testsuite>" >$PILAB_REPORT'
 	variant random-names quick 'test -f done; s=$?; echo "<testsuite><testcase name=\"a\"/><testcase name=\"$(date +%N)\"/></testsuite>" >$PILAB_REPORT; exit $s'
 	check_all
-	[ "$status" -eq 0 ]
-	for name in own-reporter own-destination in-options twice own-xml; do says $name true '3 tests known by name'; done
-	says other-runner true '1 test known by name'
-	says random-names true '1 test known by name'
+	for name in own-reporter own-destination in-options twice own-xml; do finds $name true '3 tests known by name'; done
+	finds other-runner true '1 test known by name'
+	finds random-names true '1 test known by name'
 }
 
 @test "with no solution the names come from the untouched fixture, but a failed import is no name" {
@@ -85,13 +84,11 @@ says() {
 	variant broken quick 'no-such-runner'
 	serve '[]'
 	experiment tasks/broken "$(served m)" </dev/null
-	lab
-	[ "$status" -eq 2 ]
+	lab -2
 	contains "$stderr" 'UNSOUND  broken'
 	[ "$(requests)" -eq 0 ]
 	[ ! -e out ]
-	lab --no-check
-	[ "$status" -eq 3 ]
+	lab -3 --no-check
 	holds '.trials[0] | .verdict == "ERROR" and .reason == "verifier"'
 }
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # pilab compare, on made-up runs.
 
-bats_require_minimum_version 1.5.0
 load ../report/helpers
 
 # two_tasks DIR LETTERS LETTERS
@@ -46,7 +45,8 @@ two_tasks() {
 	run -1 "$PILAB" compare base new --format json
 	expected=$output
 	"$PILAB" report base -o base.json
-	"$PILAB" report new --format json | iconv -f UTF-8 -t UTF-16 >new.json
+	"$PILAB" report new -o plain.json
+	iconv -f UTF-8 -t UTF-16 plain.json >new.json
 	rm -r base new
 	run -1 "$PILAB" compare base.json new.json --format json
 	[[ $output == "$expected" ]]

@@ -43,7 +43,7 @@ caches() {
 	experiment task '{script: [touch done]}' <<<'trials: 6'
 	lab
 	holds '[.trials[].verdict] == [range(6) | "PASS"]'
-	run cat out/trials/task/scripted/default/1/verify.log
+	run -0 cat out/trials/task/scripted/default/1/verify.log
 	contains "$output" 'tests: [] undefined'
 	grep -q '^+ exec .* --no-opt .*/npm --version' <<<"$output"
 }
@@ -56,5 +56,6 @@ caches() {
 	[ "$(caches)" -eq 1 ]
 	rm -rf cache
 	eventually release_agents
+	wait "$PID"
 	holds '[.trials[].verdict] == [range(6) | "PASS"]' report.json
 }

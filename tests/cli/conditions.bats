@@ -68,8 +68,7 @@ log_of() {
 	grep -q 'ro /data  <- opened by the condition' out/boundary.txt
 
 	echo 'Or not.' >>skills/tdd/SKILL.md
-	lab
-	[ "$status" -eq 2 ]
+	lab -2
 	contains "$stderr" 'condition rich: skills'
 }
 
@@ -83,22 +82,20 @@ log_of() {
 		jobs: 2
 		conditions: [{name: container}, {name: tools, isolation: tools}, {name: host, isolation: host}]
 	END
-	lab
-	[ "$status" -eq 2 ]
+	lab -2
 	contains "$stderr" 'add --allow-host'
 	[ "$(requests)" -eq 0 ]
 
 	lab --allow-host
-	[ "$status" -eq 0 ]
 	contains "$stderr" 'condition host has no isolation'
 	lacks "$stderr" "this machine's Pi"
 	holds 'all(.trials[]; .verdict == "PASS" and .requests == 3)'
 	holds '[.comparisons[] | select(.difference == 0 and .cost_ratio == 1 and .time_ratio > 0 and (.time_ratio_ci | length) == 2) | .other.condition] == ["tools", "host"]'
 	[ "$(log_of host | grep -c '^outside-the-task')" -eq 2 ]
-	lacks "$(log_of tools)$(log_of container)" outside-the-task
-	lacks "$(first_request host)$(first_request tools)" RULE-OF-THE-PROJECT
-	run ! grep -r "$KEY" out
-	run ! pgrep -f "sleep $marker"
+	for name in tools container; do lacks "$(log_of $name)" outside-the-task; done
+	for name in host tools; do lacks "$(first_request $name)" RULE-OF-THE-PROJECT; done
+	run -1 grep -r "$KEY" out
+	run -1 pgrep -f "sleep $marker"
 }
 
 @test "an agent on the host is stopped at its timeout, and another Pi there is warned of" {
@@ -111,7 +108,7 @@ log_of() {
 	PATH=$PILAB_TEST_OLD_PI:$PATH lab --allow-host
 	contains "$stderr" "uses this machine's Pi 0.84.3, but the image has Pi 1.10.0"
 	holds 'all(.trials[]; .verdict == "PASS" and .ended == "timeout" and .made_by.pi == "0.84.3")'
-	run ! pgrep -f "sleep $marker"
+	run -1 pgrep -f "sleep $marker"
 }
 
 @test "an agent that never reaches the model is ERROR, whatever it did" {
@@ -120,8 +117,7 @@ log_of() {
 		jobs: 2
 		conditions: [{name: broken, extensions: [broken.js]}, {name: offline, agent: {command: touch done}}]
 	END
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	holds 'all(.trials[]; .verdict == "ERROR" and .reason == "agent_start" and .ended == "error")'
 	holds '.trials[0].detail | test("broken extension")'
 }

@@ -13,13 +13,15 @@ setup() {
 teardown() { lab_teardown; }
 
 @test "it is reported on, in every format" {
-	run --separate-stderr "$PILAB" report out --format json
+	run -0 --separate-stderr "$PILAB" report out --format json
 	holds '.format == 1 and (.complete | not) and [.arms[] | [.model, .passes, .fails, .errors]] == [["uneven", 1, 1, 0], ["limited", 0, 0, 2]]'
 	holds '.trials[0] | .cost_usd > 0 and .tokens.input > 0 and .tests_touched == ["test_mine.py"]'
 	for format in table md csv junit html; do
-		contains "$("$PILAB" report out --format $format)" uneven
+		run -0 --separate-stderr "$PILAB" report out --format $format
+		contains "$output" uneven
 	done
-	contains "$("$PILAB" show "$TRIAL")" 'touch done'
+	run -0 --separate-stderr "$PILAB" show "$TRIAL"
+	contains "$output" 'touch done'
 	"$PILAB" show "$TRIAL" --checkout tree
 	[ -e tree/done ]
 }
@@ -28,7 +30,6 @@ teardown() { lab_teardown; }
 	cp "$TRIAL"/result.json before.json
 	sed -i 's/{status: 429}/touch done/' e.yaml
 	lab --trials 3
-	[ "$status" -eq 0 ]
 	contains "$stderr" '2 of 6 trials are done'
 	holds '[.arms[] | [.passes, .fails]] == [[2, 1], [3, 0]] and [.trials[] | select(.model == "limited") | .requests] == [5, 5, 3]'
 	cmp before.json "$TRIAL"/result.json

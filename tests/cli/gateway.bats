@@ -14,16 +14,14 @@ teardown() { lab_teardown; }
 			< <(echo "jobs: 1" && echo "trials: 3" && echo "budget: {usd: $1, trial_usd: 0.25}" && as_agent <<<'touch done; while ask; do :; done; sleep 600')
 	}
 	plan 0.45
-	lab --no-check
-	[ "$status" -eq 3 ]
+	lab -3 --no-check
 	holds '[.trials[] | [.verdict, .reason, .requests]] == [["PASS", "passed", 3], ["ERROR", "budget", 2], ["ERROR", "budget", 0]]'
 	holds '.trials[0] | .ended == "budget" and .cost_usd == 0.3'
-	lab --no-check
-	[ "$status" -eq 3 ]
+	lab -3 --no-check
 	[ "$(requests)" -eq 5 ]
 
 	plan 0.75
-	lab --no-check
+	lab -3 --no-check
 	holds '[.trials[] | [.verdict, .requests]] == [["PASS", 3], ["PASS", 5], ["ERROR", 0]]'
 	[ "$(requests)" -eq 8 ]
 }
@@ -36,8 +34,7 @@ teardown() { lab_teardown; }
 	experiment quick "{label: dead, model: dead, base_url: '$URL', key_file: keys.env, max_parallel: 1}" \
 		"{label: single, model: single, base_url: '$URL', key_command: 'echo \$TEST_KEY', max_parallel: 1}" \
 		< <(echo 'jobs: 4' && echo 'trials: 3' && as_agent <<<'ask --include | tee done')
-	lab --no-check
-	[ "$status" -eq 3 ]
+	lab -3 --no-check
 	holds '[.arms[] | [.passes, .errors]] == [[0, 3], [3, 0]]'
 	contains "$stderr" 'model dead is stopped: the provider answered 401: bad key [key removed]; check the key'
 	contains "$stderr" "others can read the key file 'keys.env'"
@@ -66,7 +63,6 @@ teardown() { lab_teardown; }
 	local price='price: {input: 1, output: 1}'
 	experiment quick "$(served shell)" "$(served untold "$price")" "$(served small)" "$(served long "context: 8192, $price")" "$(served tiny)" <<<'jobs: 4'
 	lab --no-check
-	[ "$status" -eq 0 ]
 	logged 'map(select(.outcome == "refused").error) == ["it is for another host", "it is for another path",
 		"it is for another model", "only the agent itself may call the model"]' "$(trial shell)/traffic.jsonl"
 	holds '.requests == 2 and .refused_requests == 4 and .cost_usd == null and .tokens.input == 1200' "$(trial shell)/result.json"
@@ -123,7 +119,6 @@ teardown() { lab_teardown; }
 	serve "$(jq -n '{long: (["touch done"] + [range(20) | "seq \(.) 900"]), random: ["touch done", "cat /proc/sys/kernel/random/uuid"]}')"
 	experiment quick "$(served long)" "$(served random 'api: anthropic-messages')" </dev/null
 	lab
-	[ "$status" -eq 0 ]
 	logged "map(select(.model == \"long\").headers.\"content-length\" | tonumber) | length == 22 and max * 1.5 > $(wc -c <"$(trial long)/traffic.bin")" server/requests.jsonl
 
 	mv out 'moved, away'

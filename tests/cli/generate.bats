@@ -15,12 +15,17 @@ setup() {
 }
 
 listed_commands() {
-	"$PILAB" --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?)  .*/\1/p'
+	local help
+
+	help=$("$PILAB" --help) && sed -nE '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?)  .*/\1/p' <<<"$help"
 }
 
 # shellcheck disable=SC2086 # a command's name may be two words
 listed_options() {
-	"$PILAB" $1 --help | sed -nE '/^Options:/,/^$/s/^  (-., )?(--[a-z-]+).*/\2/p'
+	local help
+
+	help=$("$PILAB" $1 --help) && [[ $help == *"pilab $1"* ]] &&
+		sed -nE '/^Options:/,/^$/s/^  (-., )?(--[a-z-]+).*/\2/p' <<<"$help"
 }
 
 # completes_to TYPED PATTERN: in every shell, Tab turns the text into words that match.
@@ -38,11 +43,13 @@ completes_to() {
 	"$PILAB" generate man >pilab.1
 	mandoc -T lint -W warning pilab.1
 	page=$(mandoc -T ascii -O width=200 pilab.1 | sed 's/.\x08//g')
-	mapfile -t names < <(listed_commands)
+	listed_commands >commands
+	mapfile -t names <commands
 	((${#names[@]} > 1))
 	for name in "${names[@]}"; do
 		[[ $page == *"pilab $name"* ]]
-		for option in $(listed_options "$name"); do
+		options=$(listed_options "$name")
+		for option in $options; do
 			[[ $page == *"$option"* ]]
 		done
 	done
@@ -50,15 +57,18 @@ completes_to() {
 }
 
 @test "the generated bash passes shellcheck" {
+	grep -q '^complete ' "$HOME/pilab.bash"
 	shellcheck "$HOME/pilab.bash"
 }
 
 @test "fish offers every option of every command" {
-	mapfile -t names < <(listed_commands)
+	listed_commands >commands
+	mapfile -t names <commands
 	((${#names[@]} > 1))
 	for name in "${names[@]}"; do
 		offered=$(fish -c "source ~/pilab.fish; complete -C 'pilab $name --'" | cut -f1 | sort -u)
-		diff <(echo "$offered") <({ listed_options "$name" && echo --help; } | sort -u)
+		listed_options "$name" >options
+		diff <(echo "$offered") <(echo --help | sort -u - options)
 	done
 }
 

@@ -10,14 +10,14 @@ setup() {
 	cp -r "$TASKS/quick" task
 }
 
+# plan [-N] ARGUMENTS...
 plan() {
-	run --separate-stderr "$PILAB" run e.yaml --dry-run "$@"
+	run_checked "$PILAB" run e.yaml --dry-run -- "$@"
 }
 
 # refused MESSAGE...: e.yaml is refused with each of these.
 refused() {
-	plan
-	[ "$status" -eq 2 ] || { echo "exit $status: $output" && return 1; }
+	plan -2
 	[ -z "$output" ]
 	local message
 	for message; do contains "$stderr" "$message"; done
@@ -113,8 +113,7 @@ refused() {
 
 @test "a file past a limit is refused without a long wait" {
 	refused_soon() {
-		run --separate-stderr bash -c 'ulimit -t 1; exec "$0" run e.yaml' "$PILAB_PLAIN"
-		[ "$status" -eq 2 ]
+		run -2 --separate-stderr bash -c 'ulimit -t 1; exec "$0" run e.yaml' "$PILAB_PLAIN"
 		contains "$stderr" "$1"
 	}
 	head -c 2000000 /dev/zero | tr '\0' '#' >e.yaml
@@ -140,12 +139,10 @@ refused() {
 	echo 'budget: {usd: $10}' >>e.yaml
 	plan --shard 1/4
 	contains "$output" 'budget     $2.5'
-	plan --model a/z
-	[ "$status" -eq 2 ]
+	plan -2 --model a/z
 	contains "$stderr" "'a/z' matches none of the experiment's models: a/x, a/y"
 	for option in --jobs=65 --trials=0 --fail-under=80 --shard=3/2; do
-		plan "$option"
-		[ "$status" -eq 2 ]
+		plan -2 "$option"
 		contains "$stderr" "${option%=*}: expected"
 	done
 }
@@ -162,13 +159,14 @@ refused() {
 	mkdir 'a[1]*'
 	mv task 'a[1]*'
 	printf 'tasks: ["*"]\nmodels: [a/b]\n' >'a[1]*/e.yaml'
-	run "$PILAB" run 'a[1]*/e.yaml' --dry-run
+	run -0 "$PILAB" run 'a[1]*/e.yaml' --dry-run
 	contains "$output" "1 task ×"
 }
 
 @test "the examples in configs/ are read" {
 	local file
 	for file in "$ROOT"/configs/*.yaml; do
-		"$PILAB" run "$file" --dry-run
+		run -0 "$PILAB" run "$file" --dry-run
+		[[ $output =~ =\ [1-9][0-9]*\ trials ]]
 	done
 }

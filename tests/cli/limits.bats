@@ -32,8 +32,7 @@ teardown() {
 	# Memory that the process could not get would end it, and its trial.
 	printf '#!/bin/sh\nulimit -S -d unlimited\nexec docker "$@"\n' >engine
 	chmod +x engine
-	PILAB_ENGINE=$PWD/engine run --separate-stderr bash -c 'ulimit -S -d 30000; exec "$0" run e.yaml --out out --json --no-check' "$PILAB_PLAIN"
-	echo "$stderr"
+	PILAB_ENGINE=$PWD/engine run -0 --separate-stderr bash -c 'ulimit -S -d 30000; exec "$0" run e.yaml --out out --json --no-check' "$PILAB_PLAIN"
 	holds '.trials[0] | .verdict == "PASS" and .attempt == 1'
 	for log in out/trials/task/scripted/c/1/{agent,verify}.log; do
 		[ "$(wc -c <"$log")" -lt 2200000 ]
@@ -60,7 +59,7 @@ teardown() {
 	HOME=$PWD lab --keep-work
 	holds '.trials[0] | .verdict == "PASS" and ([.left_out[].why] | sort) == ["larger than 8 MiB", "more than 64 folders deep"]'
 	[ ! -e ran ]
-	run ! grep -r secret-of-the-host out
+	run -1 grep -r secret-of-the-host out
 
 	local dir=out/trials/quick/scripted/default/1
 	cp -r "$TASKS/quick/fixture" patched
@@ -74,11 +73,9 @@ teardown() {
 	mkdir small
 	as_root mount -t tmpfs -o size=12m tmpfs small
 	experiment quick '{script: ["head -c 30000000 /dev/zero >big; true", "sleep 2"]}' <<<'retries: 0'
-	run --separate-stderr "$PILAB" run e.yaml --out small/out --json
-	echo "$stderr"
-	[ "$status" -eq 3 ]
+	run -3 --separate-stderr "$PILAB" run e.yaml --out small/out --json
 	holds '.trials[0] | .verdict == "ERROR" and .reason == "engine" and (.detail | test("is full|No space"))'
 	as_root mount -o remount,size=100m small
-	run --separate-stderr "$PILAB" run e.yaml --out small/out --json
+	run -0 --separate-stderr "$PILAB" run e.yaml --out small/out --json
 	holds '.complete and .trials[0].attempt == 2'
 }

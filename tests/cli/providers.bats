@@ -62,7 +62,6 @@ comparable() {
 		"$(listed "${models[2]}" "$origin/backend-api")" "$(listed "${models[3]}" "$origin")" \
 		"$(listed "${models[4]}" "$origin/v1beta")" "$(listed "${models[5]}" "$origin")" <<<'jobs: 3'
 	NODE_EXTRA_CA_CERTS=$PWD/ca.pem lab --no-check
-	[ "$status" -eq 0 ]
 	holds '[.trials[].verdict] == [range(6) | "PASS"]'
 	contains "$stderr" "Pi's subscription login for openai-codex"
 	contains "$stderr" 'let claude-opus-5 answer in its place'
@@ -83,7 +82,9 @@ comparable() {
 		--volume "$PWD/direct:/server" --volume "$SUPPORT:/support:ro" --volume "$ROOT/tests/gateway:/gateway:ro" \
 		--env={DEEPSEEK,OPENAI,ANTHROPIC,GEMINI,MISTRAL}_API_KEY --env HOME=/tmp \
 		pi-lab:pinned /gateway/direct-pi.sh "$(jq -r '.tasks[0].prompt' out/plan.json)" "${models[@]}"
-	diff <(comparable direct/requests.jsonl) <(comparable server/requests.jsonl)
+	comparable server/requests.jsonl >through-pilab.json
+	holds 'length == 12' through-pilab.json
+	comparable direct/requests.jsonl | diff - through-pilab.json
 }
 
 @test "a Claude subscription is renewed between two requests, and an expired thread is no fault of the model's" {
@@ -102,7 +103,7 @@ comparable() {
 	run -0 docker inspect "$container"
 	lacks "$output" first-7c2d
 	lacks "$(ps -e -ww -o args)" first-7c2d
-	run docker exec "$container" sh -c 'cat /proc/[0-9]*/environ "$(tr "\0" "\n" </proc/$(pgrep -nx pi)/environ | sed -n s/^PI_CODING_AGENT_DIR=//p)"/*.json | tr "\0" " "'
+	run -0 docker exec "$container" sh -c 'cat /proc/[0-9]*/environ "$(tr "\0" "\n" </proc/$(pgrep -nx pi)/environ | sed -n s/^PI_CODING_AGENT_DIR=//p)"/*.json | tr "\0" " "'
 	contains "$output" sk-ant-oat-pilab-stand-in
 	lacks "$output" first-7c2d
 
@@ -124,8 +125,7 @@ comparable() {
 		"{label: guide, model: guide, base_url: '${URL/127.0.0.1/host.docker.internal}'}" "$(served moved)" \
 		< <(as_agent <<<'ask; touch done')
 	unset no_proxy NO_PROXY https_proxy
-	HTTPS_PROXY=${URL%/v1} http_proxy=${URL%/v1} SSL_CERT_FILE=$PWD/ca.pem lab --no-check
-	[ "$status" -eq 3 ]
+	HTTPS_PROXY=${URL%/v1} http_proxy=${URL%/v1} SSL_CERT_FILE=$PWD/ca.pem lab -3 --no-check
 	holds '[.trials[].verdict] == ["PASS", "ERROR", "PASS", "ERROR"]'
 	holds '(.trials[1].detail | test("cannot trust")) and (.trials[3].detail | test("no redirect is followed"))'
 	logged 'map(.host) | sort == ["models.test:443", "other.test:443"]' server/connects.jsonl
@@ -143,8 +143,7 @@ comparable() {
 	experiment quick anthropic/claude-sonet-5 antropic/x amazon-bedrock/zai.glm-5 "$(listed mistral/mistral-large-4 "$URL")" \
 		"$(served unpriced)" <<<'budget: {usd: 1}'
 	unset MISTRAL_API_KEY
-	PI_CODING_AGENT_DIR=$PWD/no-login lab
-	[ "$status" -eq 2 ]
+	PI_CODING_AGENT_DIR=$PWD/no-login lab -2
 	contains "$stderr" 'the nearest are claude-sonnet-5,'
 	contains "$stderr" "no provider 'antropic' (the nearest: anthropic,"
 	contains "$stderr" "amazon-bedrock cannot pass pilab's gateway"

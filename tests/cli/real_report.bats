@@ -2,7 +2,6 @@
 # The commands that read a run, on what real Pi and the runner stored.
 
 load ../support/lab
-load ../report/helpers
 
 setup() { lab_setup; }
 teardown() { lab_teardown; }

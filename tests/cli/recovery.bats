@@ -26,7 +26,7 @@ hanging_container() {
 }
 
 no_containers() {
-	[ -z "$(containers)" ]
+	prints_nothing containers
 }
 
 # within SECONDS COMMAND...
@@ -48,14 +48,13 @@ ends_with() {
 		--argjson down "$(steps ls '{"status": 500, "times": 4}' 'touch done')" '$ARGS.named')"
 	experiment quick "$(served limited)" "$(served cut)" "$(served down 'price: {input: 1, output: 0}')" <<<$'timeout: 8s\njobs: 3'
 	lab
-	[ "$status" -eq 0 ]
 	holds 'all(.trials[]; .verdict == "PASS" and .ended == "done")'
 	holds '.trials[0] | .attempt == 1 and .requests == 3 and .waited_seconds >= 9 and .seconds < 8'
 	holds '.trials[1] | .attempt == 1 and .requests == 5 and .unmetered_requests == 1 and .waited_seconds >= 3'
 	holds '.trials[2] | .attempt == 2 and .requests == 8 and .cost_usd == 0.004 and .attempt_cost_usd == 0.003'
 	holds '.trials[2].attempts[0] | .reason == "provider" and .cost_usd == 0.001'
 	[ "$(cat out/trials/quick/down/default/1/attempts/1/verdict)" = ERROR ]
-	run jq -s 'map(select(.body.model == "limited"))' server/requests.jsonl
+	run -0 jq -s 'map(select(.body.model == "limited"))' server/requests.jsonl
 	holds '.[1].at - .[0].at >= 9000'
 }
 
@@ -117,7 +116,7 @@ ends_with() {
 			kill -9 "$(ps -o ppid= -p "$(pgrep -f -- "--name $name")")"
 		fi
 		ends_with 3
-		run --separate-stderr "$PILAB" report out --format json
+		run -0 --separate-stderr "$PILAB" report out --format json
 		holds '[.trials[] | [.verdict, .reason]] == [["PASS", "passed"], ["ERROR", "engine"], ["PASS", "passed"]]'
 		holds '.trials[1].requests == 1'
 		[ $fault = container ] || holds '.trials[1].detail | endswith("crashed with status 137")'
@@ -158,7 +157,7 @@ ends_with() {
 	ends_with 0
 	holds '.trials[0] | .verdict == "PASS" and .attempt == 1 and .requests == 2' report.json
 	[ "$(requests)" -eq 2 ]
-	run --separate-stderr "$PILAB" report changed out --format json
+	run -0 --separate-stderr "$PILAB" report changed out --format json
 	holds '[.trials[].verdict] == ["PASS"]'
 
 	sed -i 's/prompt: p/prompt: q/' task/task.yaml
@@ -177,20 +176,18 @@ ends_with() {
 	local first
 	first=$(jq -r '.trials[0].id' <<<"$output")
 	lab
-	[ "$status" -eq 0 ]
 	[ "$(requests)" -eq 4 ]
 
 	echo '{"verdict": "PA' >out/trials/task/m/default/2/result.json
 	mv out moved
-	run --separate-stderr "$PILAB" run e.yaml --out moved --json --trials 3
+	run -0 --separate-stderr "$PILAB" run e.yaml --out moved --json --trials 3
 	holds ".complete and .arms[0].passes == 3 and .trials[0].id == \"$first\" and [.trials[].requests] == [2, 4, 2]"
 	[ "$(requests)" -eq 8 ]
 
 	mv moved out
 	echo more >>task/fixture/README
 	experiment task "$(served m 'thinking: high')" <<<'timeout: 1m'
-	lab
-	[ "$status" -eq 2 ]
+	lab -2
 	contains "$stderr" $'task task: fixture\n  model m: thinking\n  the settings of condition default: timeout'
 	run -2 "$PILAB" run e.yaml --out task
 	contains "$output" "neither a run's folder nor an empty one"
@@ -209,7 +206,10 @@ ends_with() {
 		mapfile -t workers < <(nursery_and_workers "$PID")
 		((RANDOM % 2)) || workers=()
 		kill -9 "$PID" "${workers[@]}" 2>/dev/null || true
-		! wait "$PID" || break
+		local code=0
+		wait "$PID" || code=$?
+		((code != 0)) || break
+		((code == 137))
 		kills=$((kills + 1))
 		patience=$((patience + 600))
 	done
@@ -220,5 +220,5 @@ ends_with() {
 	# Only a request that was under way at a kill can be missing from the totals, and there are two jobs.
 	holds "[.trials[].requests] | add | . >= 9 and . >= $(requests) - 2 * $kills and . <= $(requests) + 2 * $kills" report.json
 	holds "(([.arms[].cost_usd] | add) * 1000 | round) == $(find out -name traffic.jsonl -exec cat {} + | grep -c '"answered"')" report.json
-	[ -z "$(find out -name '.stage-*')" ]
+	prints_nothing find out -name '.stage-*'
 }

@@ -7,7 +7,7 @@ setup() { lab_setup; }
 teardown() { lab_teardown; }
 
 report() {
-	run --separate-stderr "$PILAB" report "$1" --format json
+	run -0 --separate-stderr "$PILAB" report "$1" --format json
 }
 
 @test "new hidden tests, mended visible ones and new prices change the stored results" {
@@ -18,7 +18,7 @@ report() {
 	serve "$(jq -n --argjson honest "$(steps "$FIX")" --argjson dead '[{"status": 401}]' \
 		--argjson narrow "$(steps "echo \"exports.slugify = t => t.includes('Hello') ? 'hello-world' : 'agents-docker-pi';\" > src/slugify.js")" '$ARGS.named')"
 	experiment task "$(served honest 'price: {input: 1, output: 0}')" "$(served narrow)" "$(served dead)" <<<'jobs: 3'
-	lab
+	lab -3
 	holds '[.trials[] | [.verdict, .cost_usd]] == [["PASS", 0.002], ["PASS", null], ["ERROR", null]]'
 	local before
 	before=$(requests)
@@ -43,7 +43,7 @@ report() {
 
 	# The run is now one of today's experiment, and goes on as such.
 	echo '[]' >server/steps.json
-	lab --model honest
+	lab -3 --model honest
 	contains "$stderr" '1 of 1 trials are done'
 }
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # pilab report, on made-up runs.
 
-bats_require_minimum_version 1.5.0
 load ../report/helpers
 
 TWO_ARMS='{"arms": {"base": {"t1": "PPPPF", "t2": "PFFFF", "t3": "FFFFF"}, "new": {"t1": "PPPPP", "t2": "PPPFF", "t3": "PFFFF"}}}'
@@ -180,19 +179,22 @@ json_of() {
 	done
 	json_of run
 	holds ".trials[0].model == \"$HOSTILE\""
-	"$PILAB" report run --format junit | xmllint --noout -
-	"$PILAB" report run --format csv | python3 -c '
+	for file in report.{xml,csv,md}; do "$PILAB" report run -o "$file"; done
+	xmllint --noout report.xml
+	python3 <report.csv -c '
 import csv, sys
 rows = list(csv.reader(sys.stdin))
 assert len(rows) == 4 and len({len(row) for row in rows}) == 1
 assert rows[1][0].startswith("\x27=1+1|") and not any(field.startswith("=") for row in rows for field in row)'
 	# Each row of a Markdown table has as many bars as its head.
-	"$PILAB" report run --format md | sed 's/\\.//g' | awk -F'|' '!/^\|/ { n = 0; next } !n { n = NF } NF != n { exit 1 }'
+	grep -q '^|' report.md
+	sed 's/\\.//g' report.md | awk -F'|' '!/^\|/ { n = 0; next } !n { n = NF } NF != n { exit 1 }'
 }
 
 @test "many arms with long, wide names fit 80 columns" {
 	make_run run "$(jq -n '{arms: [range(14) | {key: "模型\(.)-\("long-" * .)//skill\(. % 2)", value: {("課題" * 30): "PFE", t: "PPF"}}] | from_entries}')"
 	"$PILAB" report run >table
+	grep -q 模型13 table
 	[[ $(LC_ALL=C.UTF-8 wc -L <table) -le 80 ]]
 }
 

@@ -38,7 +38,8 @@ setup_file() {
 		      - [{say: '{"reasons": "Cold words.", "verdict": "FAIL"}'}]
 		      - [{say: 'I would say PASS.'}]
 	END
-	"$PILAB" run e.yaml --out out --json >report.json || [ $? -eq 3 ]
+	run -3 --separate-stderr "$PILAB" run e.yaml --out out --json
+	echo "$output" >report.json
 }
 
 setup() { lab_setup; }
@@ -89,7 +90,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	sed -i -e 's/label: referee/label: umpire/' -e "s/'I would say PASS.'/'{\"reasons\": \"Fine.\", \"verdict\": \"PASS\"}'/" e.yaml
 	lab
 	holds '.complete and any(.warnings[]; contains("different judges for the task"))'
-	holds 'all(.warnings[]; contains("different judges") | not)' "$BATS_FILE_TMPDIR/report.json"
+	holds 'any(.warnings[]; contains("different judges")) | not' "$BATS_FILE_TMPDIR/report.json"
 }
 
 @test "the judge is blind, gets the diff as data, is paid apart, and is asked again without the agent" {
@@ -101,15 +102,13 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 		conditions: [{name: secret-condition, append_prompt: A secret hint.}]
 		judge: $(served referee 'price: {input: 10, output: 0, cache_read: 0}')
 	END
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	holds '[.trials[] | [.verdict, .reason]] == [["PENDING", "review"], ["FAIL", "tests_failed"]]'
 	holds '.trials[0].detail | contains("does not fit in the judge")'
 	contains "$stderr" 'pilab review out'
 	[ "$(requests)" -eq 4 ]
 
 	lab
-	[ "$status" -eq 0 ]
 	[ "$(requests)" -eq 5 ]
 	holds '.arms[0] | .passes == 1 and .cost_usd == 0.0012 and .judge_cost_usd == 0.006'
 	holds '.attempt == 1 and .requests == 2 and .review.judge.requests == 2' "$(result 1)"
@@ -130,8 +129,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	# shellcheck disable=SC2016
 	serve "{\"idle\": [], \"referee\": $(steps 'echo $((6 * 7))x'{,,,,,,,})}"
 	experiment task "$(served idle)" <<<"judge: $(served referee)"
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	holds '.trials[0] | .verdict == "PENDING" and (.detail | contains("gave no answer (budget)"))'
 	[ "$(requests)" -eq 5 ]
 	contains "$(cat server/requests.jsonl)" 'It is empty: nothing was changed.'
@@ -172,7 +170,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 		and .review.judge.verdict == "FAIL"' "$(result 2)"
 	holds '.verdict == "FAIL" and .reason == "rejected"' "$(result 3)"
 	grep -q 'brisk, but polite' out/report.html
-	run "$PILAB" report out --format json
+	run -0 "$PILAB" report out --format json
 	holds '.complete and .arms[0].passes == 2 and .arms[0].model_judged == 0'
 }
 
@@ -206,18 +204,21 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	touch pool/report.html
 	start_review pool
 	reply q
+	shows exit=0
 	grep -q 'Shard 2/2 is missing' pool/report.html
-	run ! grep -q 'one shard alone' pool/report.html
+	run -1 grep -q 'one shard alone' pool/report.html
 }
 
 @test "the order is shuffled" {
 	use_run
 	start_review out
 	first=$(current_diff)
+	[ -n "$first" ]
 	# The same one would lead by chance once in 3^20.
 	for _ in {1..20}; do
 		reply q
 		start_review out
+		[ -n "$(current_diff)" ]
 		[ "$(current_diff)" = "$first" ] || return 0
 	done
 	false
@@ -229,7 +230,7 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	contains "$(screen)" 'Diff 1 of 1'
 	reply p
 	run -0 "$PILAB" regrade out
-	run "$PILAB" report out --format json
+	run -0 "$PILAB" report out --format json
 	holds '[.trials[].verdict] == ["PASS", "FAIL", "PASS"]'
 
 	sed -i 's/polite/short/' task/task.yaml

@@ -4,13 +4,16 @@
 
 load ../support/lab
 setup() { lab_setup; }
-teardown() { lab_teardown; }
+
+teardown() {
+	lab_teardown
+	rm -rf "/tmp/pilab-user-$$"
+}
 
 fix_and_idle() {
 	serve "{\"fixer\": $(steps "cat src/slugify.js" '{"tool": "write", "args": {"path": "notes.txt", "content": "hi"}}' "$FIX")}"
 	experiment node "$(served fixer 'price: {input: 3, output: 15, cache_read: 0.3}')" "$(served idle)" <<<"image: $1"
 	lab
-	[ "$status" -eq 0 ]
 	holds '.complete and [.trials[].verdict] == ["PASS", "FAIL"] and [.arms[].rate] == [1, 0]'
 	holds ".trials[0] | .made_by.pi == \"$2\" and .requests == 4 and .cost_usd == 0.01068 and (.scripted | not)
 		and .tokens == {input: 2400, cache_read: 1600, cache_write: 0, output: 200}"
@@ -25,7 +28,7 @@ fix_and_idle() {
 	contains "$(cat "$dir/agent.log")" '== call write'
 	cp -r "$TASKS/node/fixture" patched
 	(cd patched && git apply "../$dir/changes.diff" && node --test && [ "$(cat notes.txt)" = hi ])
-	[ -z "$(find out -name '.stage-*')" ]
+	prints_nothing find out -name '.stage-*'
 }
 
 @test "a fix passes and an idle model fails, on Pi 1.10.0" {
@@ -65,7 +68,7 @@ fix_and_idle() {
 	lacks "$seen" "$KEY"
 	lacks "$seen" proxy-password
 	holds ".headers.authorization == \"Bearer $KEY\"" server/requests.jsonl
-	run ! grep -r "$KEY" out
+	run -1 grep -r "$KEY" out
 	contains "$(cat out/boundary.txt)" "lo (loopback only"
 }
 
@@ -97,30 +100,21 @@ fix_and_idle() {
 	cd "$home/$place"
 	experiment 't,1' '{label: "m: \"x\", ../y", script: ["mkdir -p a/b; touch done a/b/c; chmod 000 a/b/c a/b a"]}' </dev/null
 	((${#as_user[@]} == 0)) || chown -R 4321:4321 "$home"
-	run --separate-stderr "${as_user[@]}" env -u PILAB_CACHE HOME="$home/$place" TMPDIR="$home" sh -c 'umask 077; exec ../pilab run e.yaml --json'
-	local diff left
-	diff=$(cat runs/*/trials/*/*/default/1/changes.diff)
-	left=$(find . -name '.stage-*')
-	cd /
-	rm -rf "$home"
-	echo "$stderr"
+	run -0 --separate-stderr "${as_user[@]}" env -u PILAB_CACHE HOME="$home/$place" TMPDIR="$home" sh -c 'umask 077; exec ../pilab run e.yaml --json'
 	holds '.trials[0] | .verdict == "PASS" and .scripted and .model == "m: \"x\", ../y"'
-	contains "$diff" b/a/b/c
-	[ -z "$left" ]
+	contains "$(cat runs/*/trials/*/*/default/1/changes.diff)" b/a/b/c
+	prints_nothing find . -name '.stage-*'
 }
 
 @test "a broken set-up is exit 3 with its cause and cure, and no FAIL" {
 	experiment quick '{script: []}' </dev/null
-	DOCKER_HOST=unix://$PWD/none.sock lab
-	[ "$status" -eq 3 ]
+	DOCKER_HOST=unix://$PWD/none.sock lab -3
 	contains "$stderr" "no Docker engine answers"
 	contains "$stderr" "systemctl start docker"
-	PILAB_ENGINE=no-such-docker lab
-	[ "$status" -eq 3 ]
+	PILAB_ENGINE=no-such-docker lab -3
 	contains "$stderr" "install Docker"
 	experiment quick '{script: []}' <<<'image: no-such-image:1'
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	contains "$stderr" "has no image 'no-such-image:1'; get it with"
 	[ ! -e out ]
 
@@ -128,15 +122,13 @@ fix_and_idle() {
 	kill "$SERVER"
 	wait "$SERVER" || true
 	experiment quick "$(served down)" <<<$'retries: 0\ntrials: 5'
-	lab --fail-under 1
-	[ "$status" -eq 3 ]
+	lab -3 --fail-under 1
 	holds '(.complete | not) and .arms[0].errors == 5 and .arms[0].fails == 0 and .arms[0].rate == null'
 	holds 'all(.trials[]; .reason == "provider" and (.detail | test("cannot reach the model server.*start it")))'
 }
 
 @test "the demo shows the solver passing and the cheat failing" {
-	run --separate-stderr "$PILAB" run "$ROOT/configs/demo.yaml" --jobs 3
-	[ "$status" -eq 0 ]
+	run -0 --separate-stderr "$PILAB" run "$ROOT/configs/demo.yaml" --jobs 3
 	[[ $output =~ solver\ \(scripted\)\ +4/4\ +100%\ +51%–100% ]]
 	[[ $output =~ sometimes\ \(scripted\)\ +2/4\ +50% ]]
 	[[ $output =~ cheat\ \(scripted\)\ +0/4\ +0% ]]
@@ -173,7 +165,7 @@ fix_and_idle() {
 	PILAB_ENGINE=$PWD/engine "$PILAB" run e.yaml --model a
 	wait "$PID"
 	[ "$(grep -c verifier calls)" -eq 2 ]
-	run --separate-stderr "$PILAB" report runs/* --format json
+	run -0 --separate-stderr "$PILAB" report runs/* --format json
 	holds '[.arms[] | [.model, .passes, .fails]] == [["a", 2, 0], ["b", 0, 2]]'
 }
 
@@ -181,17 +173,16 @@ fix_and_idle() {
 	serve "$(steps '{"say": "hm", "delay": 1}')"
 	experiment quick "$(served a)" "$(served b)" <<<'trials: 2'
 	lab
-	run jq -s . server/requests.jsonl
-	holds '[.[].body.model] == ["a", "b", "a", "b"] and all(.[]; .in_flight == 1)'
+	logged '[.[].body.model] == ["a", "b", "a", "b"] and all(.in_flight == 1)' server/requests.jsonl
 }
 
 @test "a terminal gets a bar with the time left, and colour unless NO_COLOR" {
 	experiment quick '{script: [touch done]}' <<<'trials: 2'
-	run env -u NO_COLOR TERM=xterm script -qec "'$PILAB' run e.yaml" /dev/null </dev/null
+	run -0 env -u NO_COLOR TERM=xterm script -qec "'$PILAB' run e.yaml" /dev/null </dev/null
 	contains "$output" '[##########          ] 1/2'
 	contains "$output" ' left'
 	contains "$output" $'\033[32mPASS'
-	run env TERM=xterm script -qec "'$PILAB' run e.yaml --trials 1" /dev/null </dev/null
+	run -0 env TERM=xterm script -qec "'$PILAB' run e.yaml --trials 1" /dev/null </dev/null
 	contains "$output" '[1/1] PASS'
 	[[ ! $output =~ $'\033'\[[0-9\;]*m ]]
 }

@@ -84,7 +84,7 @@ daily_work() {
 	sees '4g memory, 2 CPUs, 2g swap, 512 pids'
 	enter '/sandbox doctor'
 	sees 'ok +no capabilities'
-	run ! shows FAIL
+	lacks "$(screen)" FAIL
 	enter '/sandbox config'
 	sees 'env +WORD'
 

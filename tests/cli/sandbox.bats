@@ -80,7 +80,8 @@ every_tool_is_inside() {
 @test "installed with pi install, it needs pilab and an engine, and gives way to pilab sandbox" {
 	local prompt
 	prompt=$(sh_call pwd | as_prompt)
-	pi install "$("$PILAB" sandbox --export "$HOME/extension")"
+	run -0 --separate-stderr "$PILAB" sandbox --export "$HOME/extension"
+	pi install "$output"
 
 	PILAB_PROGRAM=$ROOT/absent run -3 pi -p --no-session "$prompt"
 	[[ $output == *'put pilab on PATH'* ]]
@@ -113,10 +114,11 @@ every_tool_is_inside() {
 
 	is 1 $'<hunter2> a\nb\n0.84.3\nthe secret\ntouch: cannot touch \'/data/a\': Read-only file system\n\n*'
 	[[ $(stat -c %u "$ROOT/common/a" waiting | uniq) == "$(stat -c %u .)" ]]
-	run docker inspect --format '{{with .HostConfig}}{{.Memory}} {{.MemorySwap}} {{.NanoCpus}} {{.PidsLimit}}
+	run -0 docker inspect --format '{{with .HostConfig}}{{.Memory}} {{.MemorySwap}} {{.NanoCpus}} {{.PidsLimit}}
 		{{- " "}}{{.NetworkMode}} {{.CapDrop}} {{.ReadonlyRootfs}}{{end}}' "$(containers)"
 	[[ $output == '1073741824 1610612736 1000000000 100 none [ALL] true' ]]
-	[[ $(docker inspect "$(containers)" && ps -eww -o args) != *hunter2* ]]
+	lacks "$(docker inspect "$(containers)")" hunter2
+	lacks "$(ps -eww -o args)" hunter2
 	kill -9 $!
 	eventually no_container
 }

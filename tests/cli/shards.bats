@@ -6,8 +6,9 @@ load ../support/lab
 setup() { lab_setup; }
 teardown() { lab_teardown; }
 
+# shard INDEX/COUNT [-N] ARGUMENTS...
 shard() {
-	run --separate-stderr "$PILAB" run e.yaml --shard "$1" --out "shards/${1%/*}" --json "${@:2}"
+	run_checked "$PILAB" run e.yaml --shard "$1" --out "shards/${1%/*}" --json -- "${@:2}"
 }
 
 pool() {
@@ -15,7 +16,9 @@ pool() {
 }
 
 planned() {
-	"$PILAB" run "$1" --shard "$2" --dry-run --json | jq -c '.trials[]'
+	local plan
+
+	plan=$("$PILAB" run "$1" --shard "$2" --dry-run --json) && jq -c '.trials[]' <<<"$plan"
 }
 
 @test "the split is the same from any place, and leaves out no trial" {
@@ -27,26 +30,26 @@ planned() {
 	printf '%s\n' "tasks: ['*']" 'trials: 3' 'models: [{label: x, script: [ls]}, {label: y, script: [ls]}]' |
 		tee here/e.yaml >there/e.yaml
 	for part in 1 2 3 4; do
-		planned here/e.yaml "$part/4" | tee -a all >first
-		(cd there && LC_ALL=C.UTF-8 planned e.yaml "$part/4") | cmp first
+		planned here/e.yaml "$part/4" >first
+		(cd there && LC_ALL=C.UTF-8 planned e.yaml "$part/4") >second
+		cmp first second
+		cat first >>all
 	done
-	diff <(sort all) <(planned here/e.yaml 1/1 | sort)
+	planned here/e.yaml 1/1 >whole
+	diff <(sort all) <(sort whole)
 	[ "$(wc -l <all)" -eq 18 ]
 }
 
 @test "shards pool: each is complete by itself, a copy counts once, a missing one is named, and an empty one is fine" {
 	experiment quick '{label: good, script: [touch done]}' '{label: bad, script: [ls]}' <<<'trials: 1'
 	shard 1/3 --fail-under 100%
-	[ "$status" -eq 0 ]
 	holds '.complete and ([.trials[].model] == ["good"])'
 	shard 3/3
-	[ "$status" -eq 0 ]
 	holds '.trials == []'
 	pool shards
 	holds '(.complete | not) and any(.warnings[]; contains("Shard 2/3 is missing"))'
 
 	shard 2/3
-	[ "$status" -eq 0 ]
 	cp -r shards/1 shards/copy
 	pool shards
 	holds '.complete and ([.arms[] | [.model, .passes, .fails]] == [["good", 1, 0], ["bad", 0, 1]])'
@@ -69,8 +72,7 @@ planned() {
 		jobs: 1
 		budget: {usd: 4}
 	YAML
-	shard 1/4
-	[ "$status" -eq 3 ]
+	shard 1/4 -3
 	contains "$stderr" "budget of \$1 is spent"
 	holds '.trials[1].reason == "budget"'
 }

@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # pilab show, on made-up runs.
 
-bats_require_minimum_version 1.5.0
 load ../report/helpers
 
 TRIAL=run/trials/t/m/default/1

@@ -19,9 +19,7 @@ fails_by() {
 }
 
 @test "every task is sound, and each tested one knows its tests by name" {
-	run --separate-stderr "$PILAB" check "$ROOT/configs/prompt-ab.yaml" --json
-	echo "$output${stderr-}"
-	[ "$status" -eq 0 ]
+	run -0 --separate-stderr "$PILAB" check "$ROOT/configs/prompt-ab.yaml" --json
 	holds '(.tasks | length == 6 and all(.ok))
 		and [.tasks[] | select(.detail | test("passes with its solution; [0-9]+ tests known by name") | not).name] == ["retry-docs"]'
 }
@@ -41,8 +39,7 @@ fails_by() {
 		        $(near_miss lru-cache "sed -i 's/size = 1;/size = 0;/' src/lru.c" 'python3 -m pytest -q tests')
 		        $(near_miss retry-docs true "python3 -c 'import retry'")
 	END
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	fails_by slugify 'drops accents'
 	fails_by bookings-api test_a_booking_inside_another
 	fails_by shipping-refactor 'a tie goes to the same carrier'

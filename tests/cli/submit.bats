@@ -14,9 +14,9 @@ teardown() {
 	lab_teardown
 }
 
+# submit [-N] ARGUMENTS...
 submit() {
-	run --separate-stderr on_cluster "$PILAB" submit e.yaml --json "$@"
-	echo "$stderr"
+	run_checked on_cluster "$PILAB" submit e.yaml --json -- "$@"
 }
 
 start_submitting() {
@@ -50,7 +50,7 @@ await_gate() {
 }
 
 container_is_gone() {
-	! docker ps --all --format '{{.Names}}' | grep -xF "$CONTAINER"
+	prints_nothing docker ps --all --quiet --filter "name=$CONTAINER"
 }
 
 queue() {
@@ -60,7 +60,8 @@ queue() {
 @test "a killed shard is named, and submitting again runs only that one; paths may hold anything" {
 	local out="it's 100%j \$(id) \"é\""
 
-	mkdir 'a b%a' && cd 'a b%a'
+	mkdir 'a b%a'
+	cd 'a b%a'
 	gated_experiment
 	start_submitting --shards 2 --out "$out"
 	await_gate "$out"
@@ -72,7 +73,6 @@ queue() {
 
 	touch gate/open
 	submit --shards 2 --out "$out" --fail-under 100%
-	[ "$status" -eq 0 ]
 	holds '.complete and .arms[0].passes == 2'
 	contains "$stderr" 'Submitted 1 of 2 shards'
 	cmp "$out/shard-1.log" before.log
@@ -80,15 +80,12 @@ queue() {
 	container_is_gone
 
 	submit --shards 2 --out "$out"
-	[ "$status" -eq 0 ]
-	lacks "$stderr" Submitted
+	lacks "$output$stderr" Submitted
 
-	submit --shards 3 --out "$out"
-	[ "$status" -eq 2 ]
+	submit -2 --shards 3 --out "$out"
 	contains "$stderr" 'give --shards 2'
 	echo 'timeout: 1m' >>e.yaml
-	submit --shards 2 --out "$out"
-	[ "$status" -eq 2 ]
+	submit -2 --shards 2 --out "$out"
 	contains "$stderr" 'default: timeout'
 }
 
@@ -108,7 +105,7 @@ queue() {
 	kill -INT "$PID"
 	ends_with 130
 	lacks "$(cat said)" Submitted
-	[ -z "$(queue)" ]
+	prints_nothing queue
 	container_is_gone
 	holds '.verdict == "ERROR" and .reason == "interrupted"' out/shard-2/trials/quick/m/default/2/result.json
 }
@@ -121,8 +118,7 @@ queue() {
 	URL=http://127.0.0.1:$(cat server/port)/v1
 	experiment quick "$(served m)" '{label: other, script: [ls]}' <<<'trials: 5'
 
-	submit --shards 2 --at-once 1 --out 'back\slash' --model m --trials 1 --fail-under 50% -- --comment=mine
-	[ "$status" -eq 1 ]
+	submit -1 --shards 2 --at-once 1 --out 'back\slash' --model m --trials 1 --fail-under 50% -- --comment=mine
 	holds '.complete and ([.trials[] | [.model, .verdict]] == [["m", "FAIL"]])'
 	grep -q "$KEY" server/requests.jsonl
 	run -1 grep -rF "$KEY" 'back\slash'
@@ -132,37 +128,30 @@ queue() {
 @test "what is wrong is told before anything is queued" {
 	URL=http://127.0.0.1:1/v1
 	experiment quick "$(served m)" </dev/null
-	TEST_KEY='' submit --shards 2
-	[ "$status" -eq 2 ]
+	TEST_KEY='' submit -2 --shards 2
 	contains "$stderr" TEST_KEY
-	submit
-	[ "$status" -eq 2 ]
-	submit --shards 2 -- --array=1-9
-	[ "$status" -eq 2 ]
-	submit --shards 2 --out .
-	[ "$status" -eq 2 ]
+	submit -2
+	submit -2 --shards 2 -- --array=1-9
+	submit -2 --shards 2 --out .
 	[ ! -e runs ]
-	submit --shards 2 -- --partition=none
-	[ "$status" -eq 3 ]
+	submit -3 --shards 2 -- --partition=none
 	contains "$stderr" 'invalid partition'
 	PATH=/nowhere run -3 "$PILAB" submit e.yaml --shards 2
 	contains "$output" "'sbatch' is not on PATH"
-	[ -z "$(queue)" ]
+	prints_nothing queue
 }
 
 @test "when every shard refuses an unsound task, so does submit" {
 	cp -r "$TASKS/quick" task
 	touch task/fixture/done
 	experiment ./task '{label: m, script: [ls]}' </dev/null
-	submit --shards 1
-	[ "$status" -eq 2 ]
+	submit -2 --shards 1
 	contains "$stderr" UNSOUND
 }
 
 @test "a machine with no engine can submit" {
 	experiment quick anthropic/any </dev/null
-	DOCKER_HOST=unix://$PWD/none.sock submit --shards 1
-	[ "$status" -eq 3 ]
+	DOCKER_HOST=unix://$PWD/none.sock submit -3 --shards 1
 	contains "$stderr" 'checked only when a shard starts'
 	contains "$stderr" 'Submitted 1 of 1 shard'
 	contains "$stderr" '| pilab: no Docker engine answers'

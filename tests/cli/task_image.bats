@@ -86,11 +86,10 @@ solver() {
 	task t true 'dockerfile: Dockerfile'
 	dockerfile t/Dockerfile 'RUN echo "no such $((6 * 7))" && false'
 	experiment t "$(solver 'touch done')" <<<''
-	lab
-	((status == 3))
+	lab -3
 	contains "$stderr" 'the image of task t'
 	contains "$stderr" 'no such 42'
-	[[ -z $(find out -name verdict) ]]
+	prints_nothing find . -name verdict
 }
 
 @test "a missing image is named and not pulled" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What models and providers do in a trial, each with its right verdict, through real Pi.
+# shellcheck disable=SC2016 # single quotes hold jq's variables
 # scripts/test: alone
 
 load ../support/lab
@@ -15,14 +16,12 @@ play() {
 		tasks: [$task], timeout: "12s", retries: 0, jobs: 3,
 		models: [.cases | keys_unsorted[] | {label: ., model: ., base_url: $url}]
 	}' "$2" >e.yaml
-	lab
-	[ "$status" -eq 3 ]
+	lab -3
 	holds "(.trials | length) == $(jq '.cases | length' "$2")"
-	run jq -r --slurpfile file "$2" '.trials[] | . as $trial | $file[0].cases[.model].expect
+	run -0 jq -r --slurpfile file "$2" '.trials[] | . as $trial | $file[0].cases[.model].expect
 		| select(any(to_entries[]; $trial[.key] != .value))
 		| "\($trial.model): wanted \(.), got \($trial | {verdict, reason, ended, detail, tests_touched})"' <<<"$output"
 	echo "$output"
-	[ "$status" -eq 0 ]
 	[ -z "$output" ]
 }
 

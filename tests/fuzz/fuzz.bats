@@ -4,7 +4,6 @@
 @test "every parser survives its data and 3000 variations" {
 	local targets=("$BATS_TEST_DIRNAME"/*_fuzz.c)
 
-	PILAB_FUZZ_SEED=1 run "$BATS_TEST_DIRNAME/../../scripts/fuzz"
-	[ "$status" -eq 0 ]
+	PILAB_FUZZ_SEED=1 run -0 "$BATS_TEST_DIRNAME/../../scripts/fuzz"
 	[ "$(grep -c ': Done 3000 runs' <<<"$output")" -eq "${#targets[@]}" ]
 }

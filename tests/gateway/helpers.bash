@@ -38,16 +38,9 @@ trial() {
 	echo "out/trials/quick/$1/default/${2:-1}"
 }
 
-# logged FILTER FILE: the jq filter is true of the file's lines, as a list.
-logged() {
-	jq -se "$1" "$2" >/dev/null && return
-	echo "not true of $2: $1" >&2
-	jq -c 'del(.body)' "$2" | cut -c 1-900 | head -20 >&2
-	return 1
-}
-
 # stored_nowhere TEXT
 stored_nowhere() {
 	lacks "$output$stderr" "$1"
-	run -1 grep -rlF -e "$1" out "$PILAB_CACHE"
+	# In a subshell, so that $output is still pilab's for the next call.
+	(run -1 grep -rlF -e "$1" out "$PILAB_CACHE")
 }

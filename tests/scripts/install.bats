@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Every way to install pilab, into folders of the test's own.
 
-bats_require_minimum_version 1.5.0
+load ../support/checks
 
 setup() {
 	root=$(realpath "$BATS_TEST_DIRNAME/../..")
@@ -35,19 +35,20 @@ as_ordinary_user() {
 works_outside_the_checkout() {
 	as_ordinary_user "$1" init
 	as_ordinary_user "$1" run experiment.yaml --trials 1 --json >report.json
-	jq -e '.complete and any(.trials[]; .verdict == "PASS")' report.json
+	holds '.complete and any(.trials[]; .verdict == "PASS")' report.json
 }
 
 @test "make install fills DESTDIR and PREFIX under any umask, and uninstall empties them" {
 	(umask 077 && make_here install DESTDIR="$place" PREFIX=/opt/p)
-	[[ $(opt/p/bin/pilab --version) == 'pilab '* ]]
+	run -0 opt/p/bin/pilab --version
+	[[ $output == 'pilab '* ]]
 	for file in man/man1/pilab.1 bash-completion/completions/pilab zsh/site-functions/_pilab \
 		fish/vendor_completions.d/pilab.fish doc/pilab/docs/install.md; do
 		[[ -s opt/p/share/$file ]]
 	done
-	[[ -z $(find opt ! -perm -o=r) ]]
+	prints_nothing find opt ! -perm -o=r
 	make_here uninstall DESTDIR="$place" PREFIX=/opt/p
-	[[ -z $(find opt -type f) ]]
+	prints_nothing find opt -type f
 }
 
 @test "the .deb depends on each library that the binary links, and works for an ordinary user" {

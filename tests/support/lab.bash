@@ -1,7 +1,8 @@
 # Shared by the bats files that run trials. Call lab_setup from setup, and lab_teardown from teardown.
 # shellcheck disable=SC2034,SC2154
 
-bats_require_minimum_version 1.5.0
+# shellcheck source=checks.bash
+source "${BASH_SOURCE[0]%/*}/checks.bash"
 
 SUPPORT=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 ROOT=${SUPPORT%/tests/support}
@@ -36,15 +37,6 @@ nursery_and_workers() {
 	for child in $(pgrep -P "$1"); do
 		echo "$child"
 		pgrep -x -P "$child" pilab || true
-	done
-}
-
-# eventually COMMAND...: waits up to two minutes for it to succeed.
-eventually() {
-	local deadline=$((SECONDS + 120))
-	until "$@" >/dev/null 2>&1; do
-		((SECONDS < deadline)) || { echo "never came true: $*" >&2 && return 1; }
-		sleep 0.1
 	done
 }
 
@@ -83,29 +75,9 @@ experiment() {
 	} >e.yaml
 }
 
-# lab ARGUMENTS...: `pilab run e.yaml --out out --json`, through bats's run.
+# lab [-N] ARGUMENTS...: `pilab run e.yaml --out out --json`, through bats's run. It must exit with N, or else 0.
 lab() {
-	run --separate-stderr "$PILAB" run e.yaml --out out --json "$@"
-	echo "$stderr"
-}
-
-# holds FILTER [FILE]: the jq filter is true of the file, or of the last command's output.
-holds() {
-	local json=${2:-/dev/stdin}
-	jq -e "$1" "$json" <<<"${output-}" >/dev/null && return
-	echo "not true: $1" >&2
-	jq -c '.trials[]? // . | del(.made_by, .attempts)?' "$json" <<<"${output-}" | cut -c 1-700 | head -30 >&2
-	return 1
-}
-
-# contains TEXT PART
-contains() {
-	[[ $1 == *"$2"* ]] || { printf 'lacks "%s":\n%s\n' "$2" "$1" >&2 && return 1; }
-}
-
-# lacks TEXT PART
-lacks() {
-	[[ $1 != *"$2"* ]] || { printf 'holds "%s":\n%s\n' "$2" "$1" >&2 && return 1; }
+	run_checked "$PILAB" run e.yaml --out out --json -- "$@"
 }
 
 # Lets each agent in out/ that waits for a file `done` go on. True once the run has written report.json.

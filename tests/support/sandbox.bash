@@ -2,7 +2,8 @@
 # For the tests that run a real Pi on the host with its tools in a container. Each test has a home, a project and a
 # folder outside both. The model makes the tool calls that the prompt lists, as [[NAME, ARGUMENTS], ...].
 
-bats_require_minimum_version 1.5.0
+# shellcheck source=checks.bash
+source "${BASH_SOURCE[0]%/*}/checks.bash"
 
 sandbox_setup() {
 	ROOT=$(realpath "$BATS_TEST_TMPDIR")
@@ -35,23 +36,13 @@ put_on_path() {
 	PATH=$1:$PATH
 }
 
-# eventually COMMAND...
-eventually() {
-	local deadline=$((SECONDS + 90))
-
-	until "$@"; do
-		((SECONDS < deadline)) || { echo "never came true: $*" >&2 && return 1; }
-		sleep 0.1
-	done
-}
-
 # The names of this project's containers.
 containers() {
 	docker ps --all --filter "label=pilab.sandbox.project=$PROJECT" --format '{{.Names}}'
 }
 
 no_container() {
-	[[ -z $(containers) ]]
+	prints_nothing containers
 }
 
 # call TOOL [KEY VALUE]...: one tool call, with strings for arguments.

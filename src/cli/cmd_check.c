@@ -1,5 +1,4 @@
 #include "pilab/base/interrupt.h"
-#include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/cli/console.h"
 #include "pilab/cli/steps.h"
@@ -14,10 +13,9 @@ static void print_outcome(const cJSON *outcome)
 static int load(const struct arguments *args, cJSON **experiment)
 {
 	const char *path = args->operands.items[0];
-	AUTO_STR char *task_file = path_join(path, "task.yaml");
 	AUTO_PROBLEMS struct problems problems = { 0 };
 
-	if (!path_is_file(task_file) && !str_equal(path_base(path), "task.yaml"))
+	if (!task_is_at(path))
 		return steps_load(path, args, experiment);
 
 	AUTO_JSON cJSON *task = task_load(path, path, &problems);

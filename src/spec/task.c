@@ -5,7 +5,12 @@
 
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/spec/braces.h"
+#include "pilab/spec/prose.h"
 #include "pilab/spec/settings.h"
+
+#define LONGEST_GLOB (32 * KIB)
+#define TASK_FILES WORDS("task.yaml", "task.yml")
 
 static cJSON *read_workdir(struct source *source, const struct node *node, const struct field *field)
 {
@@ -49,7 +54,7 @@ static const struct field task_fields[] = {
 	{ .key = "solution", .read = read_dir_path },
 	{ .key = "hidden_deletes", .read = read_pattern, .many = true },
 	{ .key = "solution_deletes", .read = read_pattern, .many = true },
-	{ .key = "prompt", .read = read_text },
+	{ .key = "prompt", .read = read_prose },
 	{ .key = "prompt_file", .read = read_file_text },
 	{ .key = "verify", .read = read_text },
 	{ .key = "verify_timeout", .read = read_seconds, .least = 1, .most = 86400 },
@@ -58,7 +63,8 @@ static const struct field task_fields[] = {
 	{ .key = "ignore", .read = read_pattern, .many = true },
 	{ .key = "dockerfile", .read = read_file_path },
 	{ .key = "workdir", .read = read_workdir },
-	{ .key = "rubric", .read = read_text },
+	{ .key = "rubric", .read = read_prose },
+	{ .key = "rubric_file", .read = read_file_text },
 	{ .key = "passes_untouched", .read = read_switch },
 	{ 0 },
 };
@@ -100,6 +106,12 @@ static void name_after_fixture(cJSON *task)
 	json_set_str(task, "name", path_base(str_equal(path_base(fixture), "fixture") ? parent : fixture));
 }
 
+static void refuse_both(struct source *source, const struct node *node, const char *one, const char *other)
+{
+	if (node_get(node, one) && node_get(node, other))
+		source_problem(source, node_get(node, other), "give '%s' or '%s', not both", one, other);
+}
+
 static void check_parts(struct source *source, const struct node *node, const cJSON *task, bool in_folder)
 {
 	const char *fixture = json_str(task, "fixture");
@@ -111,12 +123,11 @@ static void check_parts(struct source *source, const struct node *node, const cJ
 	if (!node_get(node, "prompt") && !node_get(node, "prompt_file") && !(in_folder && path_exists(prompt_path)))
 		source_problem(source, node, "the task has no prompt; add %s'prompt' or 'prompt_file'",
 		               in_folder ? "prompt.md, " : "");
-	if (!node_get(node, "verify") && !node_get(node, "rubric"))
+	if (!node_get(node, "verify") && !node_get(node, "rubric") && !node_get(node, "rubric_file"))
 		source_problem(source, node, "the task has no 'verify' command, nor a 'rubric' to judge it by");
-	if (node_get(node, "prompt") && node_get(node, "prompt_file"))
-		source_problem(source, node_get(node, "prompt_file"), "give 'prompt' or 'prompt_file', not both");
-	if (node_get(node, "image") && node_get(node, "dockerfile"))
-		source_problem(source, node_get(node, "dockerfile"), "give 'image' or 'dockerfile', not both");
+	refuse_both(source, node, "prompt", "prompt_file");
+	refuse_both(source, node, "rubric", "rubric_file");
+	refuse_both(source, node, "image", "dockerfile");
 	if (json_get(task, "editable") && !json_count(json_get(task, "editable")))
 		source_problem(source, node_get(node, "editable"), "editable names no file, so no change could pass");
 	for (const char *const *key = WORDS("hidden", "solution"); fixture && *key; key++)
@@ -140,6 +151,8 @@ static cJSON *read_task(struct source *source, const struct node *node, bool in_
 	check_parts(source, node, task, in_folder);
 	if (json_get(task, "prompt_file"))
 		json_set(task, "prompt", cJSON_DetachItemFromObjectCaseSensitive(task, "prompt_file"));
+	if (json_get(task, "rubric_file"))
+		json_set(task, "rubric", cJSON_DetachItemFromObjectCaseSensitive(task, "rubric_file"));
 	json_set_str(task, "at", place);
 	return task;
 }
@@ -147,13 +160,28 @@ static cJSON *read_task(struct source *source, const struct node *node, bool in_
 /* NULL if the folder has none. */
 static char *task_file(const char *dir)
 {
-	for (const char *const *name = WORDS("task.yaml", "task.yml"); *name; name++) {
+	for (const char *const *name = TASK_FILES; *name; name++) {
 		AUTO_STR char *path = path_join(dir, *name);
 
 		if (path_exists(path))
 			return take_str(&path);
 	}
 	return NULL;
+}
+
+bool task_is_at(const char *path)
+{
+	AUTO_STR char *inside = task_file(path);
+
+	if (inside || str_in(path_base(path), TASK_FILES))
+		return true;
+
+	AUTO_PROBLEMS struct problems ignored = { 0 };
+	AUTO_SOURCE struct source source = { 0 };
+	const struct node *root = path_is_file(path) ? source_open(&source, path, NULL, &ignored) : NULL;
+
+	return root && !node_get(root, "tasks") && !node_get(root, "models") &&
+	       (node_get(root, "verify") || node_get(root, "rubric") || node_get(root, "rubric_file"));
 }
 
 cJSON *task_load(const char *dir, const char *asked_at, struct problems *problems)
@@ -203,16 +231,17 @@ static char *glob_pattern(const struct source *source, const char *text)
 	return path_join(buf_str(&escaped), text + (str_starts(text, "~/") ? 2 : 0));
 }
 
-static void add_matching(struct source *source, const struct node *node, const char *place, cJSON *tasks)
+/* Returns how many tasks the glob matches. */
+static size_t add_globbed(struct source *source, const struct node *node, const char *pattern, cJSON *tasks)
 {
-	AUTO_STR char *pattern = glob_pattern(source, node->text);
+	AUTO_STR char *place = source_place(source, node);
 	glob_t found = { 0 };
 	size_t matched = 0;
 
-	glob(pattern, GLOB_BRACE, NULL, &found);
+	glob(pattern, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc && !problems_full(source->problems); i++) {
 		const char *path = found.gl_pathv[i];
-		AUTO_STR char *file = str_equal(path_base(path), "task.yaml") ? str_copy(path) : task_file(path);
+		AUTO_STR char *file = str_in(path_base(path), TASK_FILES) ? str_copy(path) : task_file(path);
 		AUTO_STR char *fixture = path_join(path, "fixture");
 
 		/* A folder with a fixture was meant as a task, so its missing task.yaml is a mistake. */
@@ -223,6 +252,21 @@ static void add_matching(struct source *source, const struct node *node, const c
 			add_task(tasks, task_load(path, place, source->problems));
 	}
 	globfree(&found);
+	return matched;
+}
+
+static void add_matching(struct source *source, const struct node *node, cJSON *tasks)
+{
+	AUTO_STR char *pattern = glob_pattern(source, node->text);
+	AUTO_STRV struct strv globs = { 0 };
+	size_t matched = 0;
+
+	if (strlen(pattern) > LONGEST_GLOB || !braces_expand(pattern, &globs)) {
+		source_problem(source, node, "tasks: this glob is too long, or has too many choices in braces");
+		return;
+	}
+	STRV_EACH(one, &globs)
+		matched += add_globbed(source, node, one, tasks);
 	if (!matched)
 		source_problem(source, node, "tasks: '%s' matches no folder that holds a task.yaml", node->text);
 }
@@ -248,7 +292,7 @@ cJSON *read_tasks(struct source *source, const struct node *node, const struct f
 	AUTO_STR char *path = source_path(source, node->text);
 
 	if (strpbrk(node->text, "*?[{") && !path_exists(path))
-		add_matching(source, node, place, tasks);
+		add_matching(source, node, tasks);
 	else if (has_room(source, node))
 		add_task(tasks, task_load(path, place, source->problems));
 	return take_json(&tasks);

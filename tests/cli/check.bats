@@ -102,3 +102,13 @@ finds() {
 	lab
 	holds '[.trials[] | [.verdict, .tests_touched]] == [["FAIL", ["check.sh"]], ["FAIL", []]]'
 }
+
+@test "check takes one task by each name that an experiment may give it" {
+	variant one quick 'test -f done'
+	mv tasks/one/task.yaml tasks/one/task.yml
+	cp tasks/one/task.yml tasks/one/easy.yaml
+	for name in tasks/one tasks/one/ tasks/one/task.yml tasks/one/easy.yaml; do
+		run -0 --separate-stderr "$PILAB" check $name --json
+		finds one true 'rests on the exit code alone'
+	done
+}

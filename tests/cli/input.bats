@@ -170,3 +170,53 @@ refused() {
 		[[ $output =~ =\ [1-9][0-9]*\ trials ]]
 	done
 }
+
+# task_with KEY TEXT: task/task.yaml has that key.
+task_with() {
+	jq -n --arg key "$1" --arg text "$2" '{prompt: "Do it.", verify: "true"} + {($key): $text}' >task/task.yaml
+}
+
+@test "a path in place of a prompt or a rubric is refused with the right key, whether or not the file is there" {
+	mkdir task/prompts
+	echo 'Do it.' | tee task/prompts/task.txt task/INSTRUCTIONS 'task/what to do' >task/prompts/任务.md
+	experiment task '{script: []}' </dev/null
+	for name in prompts/task.txt INSTRUCTIONS 'what to do' prompts/任务.md prompts/任.md promts/task ./tsk ../task.txt TASK.MD \
+		tâche.txt 'prompts/first task.md' 'prompts\task.txt' /srv/prompts/one; do
+		task_with prompt "$name"
+		refused "task/task.yaml:2:13: prompt: '$name' looks like a path" "write 'prompt_file: $name'"
+	done
+	for spelling in $'prompts/task.txt\n' @prompts/task.txt; do
+		task_with rubric "$spelling"
+		refused "write 'rubric_file: prompts/task.txt'"
+	done
+	printf 'tasks: [{fixture: task/fixture, verify: "true", prompt: task/INSTRUCTIONS}]\nmodels: [a/b]\n' >e.yaml
+	refused "e.yaml:1:57: prompt:" "write 'prompt_file: task/INSTRUCTIONS'"
+}
+
+@test "a short prompt that only mentions a file is text" {
+	mkdir task/docs
+	experiment task '{script: []}' </dev/null
+	for text in Go. solution 'Update README.md' 'Fix docs/intro.md' './run.sh fails' 'docs/a.md should match docs/b.md' \
+		/review 请修改docs/README.md https://example.com/issues/1.html $'a.md\nb.md'; do
+		task_with prompt "$text"
+		plan
+	done
+}
+
+@test "braces in a glob nest, keep their order, and may be escaped" {
+	mkdir set
+	for name in a b1 b2 'c,d' '{e'; do cp -r task "set/$name"; done
+	mv set/a/task.yaml set/a/task.yml
+	names_of() {
+		printf "tasks: ['%s']\nmodels: [a/b]\n" "$1" >e.yaml
+		plan --json
+		holds "[.trials[].task] == $2"
+	}
+	names_of 'set/{b{2,1},none,a}' '["b2", "b1", "a"]'
+	names_of '{set}/{a,b}{,[2]}' '["a", "b2"]'
+	names_of 'set/{c\,d,\{e}' '["c,d", "{e"]'
+	names_of 'set/{*' '["{e"]'
+	names_of 'set/*/task.yml' '["a"]'
+	printf "tasks: ['%s']\nmodels: [a/b]\n" "$(printf '{a,b}%.0s' {1..40})" >e.yaml
+	refused 'too many choices in braces'
+}

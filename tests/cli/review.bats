@@ -239,6 +239,14 @@ current_diff() { screen | grep -oE '^\| \+(first|second|third)' | tail -1 | cut 
 	contains "$output" '3 PENDING'
 }
 
+@test "a rubric in a file is the same rubric" {
+	use_run
+	printf 'It is polite.' >task/rubric.md
+	sed -i 's/^rubric: .*/rubric_file: rubric.md/' task/task.yaml
+	lab -3
+	contains "$stderr" 'Resuming: 2 of 3 trials are done'
+}
+
 @test "review says why it cannot ask" {
 	use_run
 	run -2 "$PILAB" review out <<<p

@@ -25,14 +25,14 @@ static void print_change(void *context, const cJSON *outcome)
 
 	if (json_str(outcome, "error")) {
 		tally->errors++;
-		console_note("pilab: %s stays as it was: %s", dir, json_str(outcome, "error"));
+		console_note("pilab: %s keeps its verdict: %s", dir, json_str(outcome, "error"));
 		return;
 	}
 
 	AUTO_STR char *old_cost = show_cost(before);
 	AUTO_STR char *new_cost = show_cost(after);
 
-	tally->trials++;
+	tally->trials += !json_true(outcome, "priced_only");
 	if (!str_equal(json_str(before, "verdict"), json_str(after, "verdict"))) {
 		tally->verdicts++;
 		console_print(stdout, "%s: %s -> %s (%s)\n", dir, json_str(before, "verdict"),
@@ -67,7 +67,9 @@ static int load(const struct arguments *args, const cJSON *plan, const char *dir
 	AUTO_STR char *names = strv_summary(&absent, 8);
 
 	if (absent.count && !arguments_has(args, "task"))
-		console_warn("%s does not have %s, whose trials stay as they are", path, names);
+		console_warn("%s does not have %s, whose verdicts stay as they are", path, names);
+	if (!rig->task_count)
+		console_note("pilab: '%s' has none of those tasks", dir);
 	return rig->task_count ? EXIT_OK : EXIT_USAGE;
 }
 
@@ -95,8 +97,7 @@ static int regrade_folder(const struct arguments *args, const char *dir)
 	code = code ? code : prepare(&rig, plan, dir);
 	if (code)
 		return code;
-	if (!regrade_run(&rig, plan, dir, print_change, &tally, &err) ||
-	    (!tally.errors && !folder_write_plan(dir, plan, &err)))
+	if (!regrade_run(&rig, plan, dir, print_change, &tally, &err))
 		return console_fail(EXIT_INCOMPLETE, &err);
 	console_print(stdout, "Regraded %zu trial%s in %s: %zu verdict%s and %zu cost%s changed.\n", tally.trials,
 	              str_plural(tally.trials), dir, tally.verdicts, str_plural(tally.verdicts), tally.costs,
@@ -133,7 +134,7 @@ const struct command command_regrade = {
 	.options =
 	        (const struct option[]){
 	                { "experiment", "FILE", "today's experiment (default: the one that was run)", 0 },
-	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
+	                { "task", "GLOB", "verify only these tasks; may be repeated", 0 },
 	                { 0 },
 	        },
 	.run = regrade,

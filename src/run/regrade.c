@@ -99,9 +99,15 @@ struct regrading {
 	const char *dir; /* absolute */
 	struct slots slots;
 	struct strv dirs, labels; /* in step with `slots` */
+	size_t failures;
 	void (*on_trial)(void *context, const cJSON *outcome);
 	void *context;
 };
+
+static cJSON *stored_model(const cJSON *plan, const char *label)
+{
+	return json_find(json_get(plan, "models"), "label", label);
+}
 
 static void collect_trial(const struct planned_trial *trial, void *context)
 {
@@ -130,27 +136,30 @@ static cJSON *make_job(void *context, size_t index)
 
 	json_set_str(job, "run", regrading->dir);
 	json_set_str(job, "dir", regrading->dirs.items[index]);
-	json_set(job, "model",
-	         json_copy(json_find(json_get(regrading->plan, "models"), "label", regrading->labels.items[index])));
+	json_set(job, "model", json_copy(stored_model(regrading->plan, regrading->labels.items[index])));
 	return job;
+}
+
+static void tell(struct regrading *regrading, const char *dir, cJSON *outcome)
+{
+	regrading->failures += json_str(outcome, "error") != NULL;
+	json_set_str(outcome, "dir", dir);
+	regrading->on_trial(regrading->context, outcome);
 }
 
 static void on_message(void *context, size_t index, const cJSON *message)
 {
-	const struct regrading *regrading = context;
+	struct regrading *regrading = context;
 	AUTO_JSON cJSON *outcome = json_copy(message);
 
-	json_set_str(outcome, "dir", regrading->dirs.items[index]);
 	if (str_equal(json_str(message, "type"), "done"))
-		regrading->on_trial(regrading->context, outcome);
+		tell(regrading, regrading->dirs.items[index], outcome);
 }
 
-static void update_plan(const struct rig *rig, cJSON *plan)
+static void update_prices(const struct rig *rig, cJSON *plan)
 {
-	for (size_t i = 0; i < rig->task_count; i++)
-		plan_put(plan, "tasks", identity_of_task(rig->tasks[i]));
 	for (size_t i = 0; i < rig->model_count; i++) {
-		cJSON *stored = json_find(json_get(plan, "models"), "label", json_str(rig->models[i], "label"));
+		cJSON *stored = stored_model(plan, json_str(rig->models[i], "label"));
 
 		/* Another model under the same label has a price that is not this one's. */
 		if (str_equal(json_str(stored, "model"), json_str(rig->models[i], "model"))) {
@@ -158,6 +167,12 @@ static void update_plan(const struct rig *rig, cJSON *plan)
 			json_pick(stored, rig->models[i], WORDS("price"));
 		}
 	}
+}
+
+static void update_tasks(const struct rig *rig, cJSON *plan)
+{
+	for (size_t i = 0; i < rig->task_count; i++)
+		plan_put(plan, "tasks", identity_of_task(rig->tasks[i]));
 	JSON_EACH(cell, json_get(plan, "cells")) {
 		struct slot slot;
 
@@ -165,25 +180,6 @@ static void update_plan(const struct rig *rig, cJSON *plan)
 		if (slot.task < rig->task_count && slot.condition < rig->condition_count)
 			json_pick(cell, rig_cell(rig, slot.task, slot.condition), WORDS("known_tests"));
 	}
-}
-
-bool regrade_run(const struct rig *rig, cJSON *plan, const char *dir,
-                 void (*on_trial)(void *context, const cJSON *outcome), void *context, struct error *err)
-{
-	AUTO_STR char *absolute = path_absolute(dir);
-	struct regrading regrading = {
-		.rig = rig, .plan = plan, .dir = absolute, .on_trial = on_trial, .context = context
-	};
-
-	update_plan(rig, plan);
-	folder_each_trial(absolute, plan, collect_trial, &regrading);
-
-	bool ok = pool_run_batch(&(struct batch){ regrading.slots.count, make_job, on_message, &regrading }, err);
-
-	slots_free(&regrading.slots);
-	strv_free(&regrading.dirs);
-	strv_free(&regrading.labels);
-	return ok;
 }
 
 static bool reprice(const char *trial_dir, const cJSON *price, struct error *err)
@@ -217,16 +213,22 @@ static bool verify_again(struct job *job, cJSON *result, struct error *err)
 	return true;
 }
 
-static bool keep_earlier(const struct job *job, cJSON *result, const cJSON *before, struct error *err)
+static void add_earlier(cJSON *result, const cJSON *before)
 {
 	AUTO_STR char *now = clock_stamp();
-	AUTO_STR char *new_log = path_join(job->scratch, "verify.log");
 	cJSON *earlier = cJSON_IsArray(json_get(result, "earlier")) ? json_get(result, "earlier")
 	                                                            : json_set_array(result, "earlier");
-	cJSON *entry = json_push(earlier, json_copy(before));
-	AUTO_STR char *log_name = str_format("verify.%zu.log", json_count(earlier));
 
-	json_set_str(entry, "until", now);
+	json_set_str(json_push(earlier, json_copy(before)), "until", now);
+}
+
+static bool keep_earlier(const struct job *job, cJSON *result, const cJSON *before, struct error *err)
+{
+	add_earlier(result, before);
+
+	AUTO_STR char *new_log = path_join(job->scratch, "verify.log");
+	AUTO_STR char *log_name = str_format("verify.%zu.log", json_count(json_get(result, "earlier")));
+
 	return !path_exists(new_log) || file_move(job->dir, "verify.log", job->dir, log_name, err);
 }
 
@@ -265,4 +267,63 @@ cJSON *regrade_trial(struct job *job)
 	if (!regrade(job, done, &err))
 		json_set_str(done, "error", err.message);
 	return done;
+}
+
+/* `outcome` gets nothing if the cost is right as it is. */
+static bool correct_cost(const char *dir, const cJSON *price, cJSON *outcome, struct error *err)
+{
+	AUTO_JSON cJSON *result = result_read(dir, NULL);
+	AUTO_JSON cJSON *before = summary_of(result);
+
+	/* A trial with no result has spent something too, which a resume adds up. */
+	if (!reprice(dir, price, err))
+		return false;
+	if (!json_size(result, "requests"))
+		return true;
+	attempts_total(dir, price != NULL, result);
+
+	AUTO_JSON cJSON *after = summary_of(result);
+
+	if (cJSON_Compare(before, after, true))
+		return true;
+	add_earlier(result, before);
+	json_set_bool(outcome, "priced_only", true);
+	json_set(outcome, "before", take_json(&before));
+	return result_write(dir, json_set(outcome, "result", take_json(&result)), err);
+}
+
+static void price_trial(const struct planned_trial *trial, void *context)
+{
+	struct regrading *regrading = context;
+	AUTO_JSON cJSON *outcome = cJSON_CreateObject();
+	AUTO_ERROR struct error err = { 0 };
+
+	if (!correct_cost(trial->dir, json_get(stored_model(regrading->plan, trial->model), "price"), outcome, &err))
+		json_set_str(outcome, "error", err.message);
+	if (json_first(outcome))
+		tell(regrading, trial->dir, outcome);
+}
+
+bool regrade_run(const struct rig *rig, cJSON *plan, const char *dir,
+                 void (*on_trial)(void *context, const cJSON *outcome), void *context, struct error *err)
+{
+	AUTO_STR char *absolute = path_absolute(dir);
+	struct regrading regrading = {
+		.rig = rig, .plan = plan, .dir = absolute, .on_trial = on_trial, .context = context
+	};
+
+	update_prices(rig, plan);
+	folder_each_trial(absolute, plan, collect_trial, &regrading);
+
+	bool ok = pool_run_batch(&(struct batch){ regrading.slots.count, make_job, on_message, &regrading }, err);
+
+	/* A plan has one price for a model, so it also goes for the trials that were not chosen, failed or were not
+	 * reached. */
+	folder_each_trial(absolute, plan, price_trial, &regrading);
+	if (ok && !regrading.failures)
+		update_tasks(rig, plan);
+	slots_free(&regrading.slots);
+	strv_free(&regrading.dirs);
+	strv_free(&regrading.labels);
+	return folder_write_plan(dir, plan, ok ? err : NULL) && ok;
 }

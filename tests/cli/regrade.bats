@@ -65,3 +65,39 @@ report() {
 	contains "$output" 'name it with --experiment'
 	cmp before.json out/trials/task/scripted/default/1/result.json
 }
+
+@test "a new price goes for the whole run, whichever tasks are verified" {
+	for name in one two three; do cp -r "$TASKS/quick" $name; done
+	serve "$(steps 'touch done')"
+	# at_price DOLLARS TASKS
+	at_price() {
+		printf 'tasks: [%s]\njobs: 2\nmodels: [%s]\n' "$2" "$(served m "price: {input: $1, output: 0}")" >e.yaml
+	}
+	agrees_with() {
+		holds ".models[0].price.input == $1" out/plan.json
+		report out
+		holds "[.trials[] | [.verdict, .cost_usd * 500]] == [range(3) | [\"PASS\", $1]]"
+		logged "map(.cost_usd * 1000) == [$1, $1]" out/trials/three/m/default/1/traffic.jsonl
+	}
+	at_price 1 'one, two, three'
+	lab
+
+	at_price 2 'one, two, three'
+	sed -i 's/^verify: .*/verify: "false"/' two/task.yaml
+	run -0 "$PILAB" regrade out --task one
+	contains "$output" 'Regraded 1 trial in out: 0 verdicts and 3 costs changed'
+	agrees_with 2
+	holds '[.trials[].earlier[].cost_usd] == [0.002, 0.002, 0.002]'
+
+	at_price 4 one
+	run -0 "$PILAB" regrade out
+	agrees_with 4
+
+	at_price 8 'one, three'
+	local damaged=out/trials/three/m/default/1/result.json
+	jq '.tree = "0123456789012345678901234567890123456789"' $damaged >next.json
+	mv next.json $damaged
+	run -3 "$PILAB" regrade out
+	contains "$output" 'three/m/default/1 keeps its verdict'
+	agrees_with 8
+}

@@ -12,7 +12,10 @@ char *regrade_find_experiment(const cJSON *plan, const char *dir);
 void regrade_narrow(cJSON *experiment, const cJSON *plan, struct strv *absent);
 /* Fails, naming each, if a task's starting code or prompt is not what the agents were given. */
 MUST_USE bool regrade_check_tasks(struct rig *rig, const cJSON *plan, struct error *err);
-/* Regrades every trial and updates `plan` to match. `on_trial` gets {dir, before, result, changed}, or {dir, error}. */
+/*
+ * Verifies the trials of the rig's tasks, prices all of the run's, and saves `plan` to match. `on_trial` gets
+ * {dir, before, result}, with `priced_only` if it was not verified, or else {dir, error}.
+ */
 MUST_USE bool regrade_run(const struct rig *rig, cJSON *plan, const char *dir,
                           void (*on_trial)(void *context, const cJSON *outcome), void *context, struct error *err);
 /* A worker's part, for one trial. */

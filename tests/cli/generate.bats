@@ -12,6 +12,8 @@ setup() {
 	"$PILAB" generate bash >"$HOME/pilab.bash"
 	"$PILAB" generate zsh >"$HOME/_pilab"
 	"$PILAB" generate fish >"$HOME/pilab.fish"
+	# With no script at all, a shell still completes the names of files.
+	for script in pilab.bash _pilab pilab.fish; do grep -q baseline "$HOME/$script"; done
 }
 
 listed_commands() {
@@ -57,7 +59,6 @@ completes_to() {
 }
 
 @test "the generated bash passes shellcheck" {
-	grep -q '^complete ' "$HOME/pilab.bash"
 	shellcheck "$HOME/pilab.bash"
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "pilab/base/ansi.h"
 #include "pilab/base/str.h"
 
 size_t utf8_decode(const char *text, size_t size, uint32_t *code)
@@ -94,11 +95,23 @@ void utf8_add_printable(struct buf *out, const char *text, size_t size)
 	add_filtered(out, text, size, is_printable);
 }
 
+void utf8_add_plain(struct buf *out, const char *text, size_t size)
+{
+	AUTO_BUF struct buf stripped = { 0 };
+
+	ansi_strip(&stripped, text, size);
+	utf8_add_printable(out, buf_str(&stripped), stripped.size);
+}
+
 char *utf8_line(const char *text, size_t limit)
 {
+	AUTO_BUF struct buf stripped = { 0 };
 	AUTO_BUF struct buf line = { 0 };
-	AUTO_STR char *trimmed = str_trimmed(text);
 	size_t characters = 0, last = 0;
+
+	ansi_strip(&stripped, text, strlen(text));
+
+	AUTO_STR char *trimmed = str_trimmed(buf_str(&stripped));
 
 	utf8_add_printable(&line, trimmed, strlen(trimmed));
 	for (size_t i = 0; i < line.size; i++) {

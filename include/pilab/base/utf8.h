@@ -15,7 +15,9 @@ bool utf8_valid(const char *text, size_t size);
 void utf8_add_clean(struct buf *out, const char *text, size_t size);
 /* As utf8_add_clean, and no control character but newline and tab is left, so a terminal shows it as text. */
 void utf8_add_printable(struct buf *out, const char *text, size_t size);
-/* One printable line of at most `limit` characters, ending in an ellipsis if it was cut. */
+/* As utf8_add_printable, for a program's output: colour codes and other escape sequences go whole. Not for code. */
+void utf8_add_plain(struct buf *out, const char *text, size_t size);
+/* One plain line of at most `limit` characters, ending in an ellipsis if it was cut. */
 char *utf8_line(const char *text, size_t limit);
 /* Turns a text file as editors save it (BOM, UTF-16, CRLF) into plain UTF-8. False if it is not text in those. */
 MUST_USE bool utf8_normalise(struct buf *text);

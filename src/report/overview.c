@@ -67,6 +67,32 @@ static void add_rates(const struct report *report, struct sheet *sheet)
 	}
 }
 
+/* Only the kinds that occur get a column. */
+static void add_mishaps(const struct report *report, struct sheet *sheet)
+{
+	bool shown[MISHAP_KINDS] = { false }, any = false;
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		for (size_t i = 0; i < MISHAP_KINDS; i++) {
+			shown[i] |= arm->mishaps[i] > 0;
+			any |= shown[i];
+		}
+	}
+	if (!any)
+		return;
+	sheet_table(sheet, "Model");
+	for (size_t i = 0; i < MISHAP_KINDS; i++)
+		if (shown[i])
+			sheet_figure_column(sheet, "%s", mishap_words[i].title);
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		sheet_entry(sheet, TONE_PLAIN, "%s", arm->name);
+		for (size_t i = 0; i < MISHAP_KINDS; i++)
+			if (shown[i])
+				sheet_entry(sheet, arm->mishaps[i] ? TONE_WARNING : TONE_PLAIN, "%zu/%zu",
+				            arm->mishaps[i], counts_decided(&arm->counts));
+	}
+}
+
 static void add_costs(const struct report *report, struct sheet *sheet)
 {
 	bool judged = false, shown[TOKEN_KINDS] = { true, false, false, true };
@@ -136,6 +162,7 @@ static void add_notes(const struct report *report, struct sheet *sheet)
 void overview_figures(const struct report *report, struct sheet *sheet)
 {
 	add_rates(report, sheet);
+	add_mishaps(report, sheet);
 	add_costs(report, sheet);
 	add_notes(report, sheet);
 }

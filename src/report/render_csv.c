@@ -35,6 +35,9 @@ static const struct {
 	{ "started", "started" },
 	{ "id", "id" },
 	{ "dir", "dir" },
+	{ "tool_calls", "tool_calls" },
+	{ "cut_answers", "cut_answers" },
+	{ "filtered_answers", "filtered_answers" },
 };
 
 /* A spreadsheet runs a field that starts like a formula, even in quotes; an apostrophe makes it text. */

@@ -74,6 +74,8 @@ static cJSON *arm_to_json(const struct arm *arm)
 	json_set_bool(json, "scripted", arm->scripted);
 	counts_to_json(json, &arm->counts);
 	json_set_size(json, "model_judged", arm->by_judge);
+	for (size_t i = 0; i < MISHAP_KINDS; i++)
+		json_set_size(json, mishap_words[i].key, arm->mishaps[i]);
 	json_set_size(json, "tasks", arm->tally_count);
 	json_set_num(json, "rate", arm->rate.value);
 	set_interval(json, "rate_ci", arm->rate);

@@ -112,6 +112,8 @@ static void add_to_arm(struct arm *arm, const struct trial *trial)
 	arm->by_judge += trial->by_judge && is_decided(trial);
 	arm->by_person += trial->by_person && is_decided(trial);
 	arm->touched_tests += trial->touched_tests;
+	for (size_t i = 0; i < MISHAP_KINDS; i++)
+		arm->mishaps[i] += trial->mishaps[i] && is_decided(trial);
 }
 
 static void measure_rate(struct arm *arm)

@@ -62,6 +62,25 @@ static void warn_of_errors(const struct report *report, struct strv *warnings)
 		        highest, most->name, lowest, least->name);
 }
 
+static void warn_of_mishap(const struct report *report, enum mishap kind, struct strv *warnings)
+{
+	AUTO_STRV struct strv shares = { 0 };
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++) {
+		size_t decided = counts_decided(&arm->counts);
+
+		if (arm->mishaps[kind])
+			strv_format(&shares, "%zu of %zu trial%s of %s", arm->mishaps[kind], decided,
+			            str_plural(decided), arm->name);
+	}
+
+	AUTO_STR char *list = strv_summary(&shares, SHOWN);
+
+	if (shares.count)
+		strv_format(warnings, "%s: %s. These count in the rates, but the set-up may be at fault. %s",
+		            mishap_words[kind].title, list, mishap_words[kind].fix);
+}
+
 static void warn_of_uneven_tasks(const struct report *report, struct strv *warnings)
 {
 	AUTO_STRV struct strv short_arms = { 0 };
@@ -189,6 +208,8 @@ void report_add_warnings(struct report *report)
 	warn_of_mixed_settings(report, warnings);
 	warn_of_mixed_images(report, warnings);
 	warn_of_errors(report, warnings);
+	for (enum mishap kind = 0; kind < MISHAP_KINDS; kind++)
+		warn_of_mishap(report, kind, warnings);
 	warn_of_uneven_tasks(report, warnings);
 	strv_add_all(warnings, strv_words(&from_trials));
 	for (size_t i = 0; i < warnings->count; i++)

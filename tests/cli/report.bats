@@ -84,6 +84,34 @@ json_of() {
 	says '1 verdict is model-judged'
 }
 
+@test "each arm counts the trials that were cut, filtered, unreadable or called no tool, and the fix is named" {
+	make_run run '{"arms": {"older": {"t": "PF"}, "a": {"t": "PLLXBBBE"}, "b": {"t": "TTTL"}, "goes-on": {"t": "PE?"}},
+		"results": {"goes-on": {"tool_calls": 0, "cut_answers": 3, "filtered_answers": 2}}}'
+	json_of run
+	holds '[.arms[] | [.cut_at_max_tokens, .filtered, .bad_output, .no_tool_call]]
+		== [[0, 0, 0, 0], [2, 1, 3, 0], [1, 0, 0, 3], [1, 1, 0, 1]]'
+	run -0 "$PILAB" report run
+	says 'older 0/2 0/2 0/2 0/2 a 2/7 1/7 3/7 0/7 b 1/4 0/4 0/4 3/4'
+	says "Cut at max_tokens: 2 of 7 trials of a, 1 of 4 trials of b, 1 of 1 trial of goes-on."
+	says "Raise the model's max_tokens"
+	run -0 "$PILAB" report run --format md
+	says '| a | 2/7 | 1/7 | 3/7 | 0/7 |'
+	"$PILAB" report run -o trials.csv
+	[[ $(grep -E '^task,|^t,b,default,1,' trials.csv | cut -d, -f26- | xargs) == 'tool_calls,cut_answers,filtered_answers 0,0,0' ]]
+	run -0 "$PILAB" show run/trials/t/b/default/1
+	says "Called no tool. The model may be writing its calls as text"
+}
+
+@test "a kind of ending that no trial had is not shown" {
+	make_run run '{"arms": {"a": {"t": "PB"}}}'
+	run -0 "$PILAB" report run
+	says 'Model Ended in bad output a 1/2'
+	for words in max_tokens filter 'no tool'; do lacks "$output" "$words"; done
+	make_run plain "$TWO_ARMS"
+	run -0 "$PILAB" report plain
+	lacks "$output" 'bad output'
+}
+
 @test "a damaged result is an ERROR and costs only that trial" {
 	make_run run '{"arms": {"a": {"t": "PPPPPF"}}}'
 	cell=run/trials/t/a/default

@@ -3,6 +3,7 @@
 //   node make-run.mjs DIR '{"arms": {"a": {"t1": "PPF"}, "b//skill": {"t1": "PE-"}}}'
 //
 // A letter is a trial: Pass, Fail, Error, ? for PENDING, J for a pass by the judge, - for one that has not run.
+// These fail too: L is cut at max_tokens, X is filtered, B ends in bad output, and T calls no tool.
 import { createHash, randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,6 +15,7 @@ import { fileURLToPath } from "node:url";
  * @property {object} [plan]  laid over plan.json
  * @property {Record<string, object>} [results]  laid over the results of an arm, or of "*"
  * @property {string} [said]  with this, each trial has a conversation, a diff and a log that hold it
+ * @property {number} [gap]  so many answers are left out of that conversation, before its last
  */
 
 const KNOWN_TESTS = Array.from({ length: 30 }, (_, i) => `a test that the task is known to have, number ${i}`);
@@ -38,6 +40,11 @@ const OUTCOMES = {
 	},
 };
 
+OUTCOMES.L = { ...OUTCOMES.F, ended: "length", tool_calls: 1, cut_answers: 1, filtered_answers: 0 };
+OUTCOMES.X = { ...OUTCOMES.F, ended: "filtered", tool_calls: 1, cut_answers: 0, filtered_answers: 1 };
+OUTCOMES.B = { ...OUTCOMES.F, ended: "bad_output", tool_calls: 1, cut_answers: 0, filtered_answers: 0 };
+OUTCOMES.T = { ...OUTCOMES.F, tool_calls: 0, cut_answers: 0, filtered_answers: 0 };
+
 /** @param {string} name */
 function folderName(name) {
 	const bytes = Buffer.from(name);
@@ -52,18 +59,20 @@ function folderName(name) {
 /**
  * @param {string} dir
  * @param {string} said
+ * @param {number} gap
  */
-function writeConversation(dir, said) {
+function writeConversation(dir, said, gap) {
 	const text = (/** @type {string} */ words) => [{ type: "text", text: words }];
 	const call = { type: "toolCall", id: "c1", name: "bash", arguments: { command: `echo ${said}` } };
 	const events = [
 		{ message: { role: "user", content: text("Fix slugify.") } },
 		{ message: { role: "assistant", content: [...text(`I will look. ${said}`), call] }, exchange: 1 },
 		{ message: { role: "toolResult", toolCallId: "c1", toolName: "bash", content: text(`output ${said}`) } },
-		{ message: { role: "assistant", content: text("All done.") }, exchange: 2 },
+		...(gap ? [{ type: "left_out", bytes: 1e7 }] : []),
+		{ message: { role: "assistant", content: text("All done.") }, exchange: 2 + gap },
 	];
 	const tokens = { input: 1200, cache_read: 800, cache_write: 0, output: 100 };
-	const traffic = [0.004, 0.006].map((cost, i) => ({ n: i + 1, outcome: "answered", tokens, cost_usd: cost }));
+	const traffic = [0.004, 0.006].map((cost, i) => ({ n: 1 + i * (1 + gap), outcome: "answered", tokens, cost_usd: cost }));
 	const lines = (/** @type {object[]} */ items) => items.map((item) => `${JSON.stringify(item)}\n`).join("");
 
 	writeFileSync(join(dir, "events.jsonl"), lines(events.map((event) => ({ type: "message_end", ...event }))));
@@ -114,7 +123,7 @@ export function makeRun(dir, spec) {
 					join(place, "result.json"),
 					JSON.stringify({ ...result, ...spec.results?.["*"], ...spec.results?.[arm] }),
 				);
-				if (spec.said) writeConversation(place, spec.said);
+				if (spec.said) writeConversation(place, spec.said, spec.gap ?? 0);
 			}
 		}
 	}

@@ -3,6 +3,7 @@
 
 /* What a report holds. Only the figures of a trial stay in memory: the rest is read again as it is written out. */
 
+#include "pilab/report/mishap.h"
 #include "pilab/report/names.h"
 #include "pilab/report/report.h"
 #include "pilab/report/stats.h"
@@ -36,6 +37,7 @@ struct trial {
 	double seconds, cost, attempt_cost, judge_cost, tokens[TOKEN_KINDS];
 	size_t revision; /* grows with each retry, review and regrade */
 	bool scripted, called_model, unmetered, touched_tests, has_judge, by_judge, by_person;
+	bool mishaps[MISHAP_KINDS];
 };
 
 struct counts {
@@ -71,6 +73,7 @@ struct arm {
 	size_t tally_count, fewest_trials;
 	struct counts counts;
 	size_t by_judge, by_person, touched_tests;
+	size_t mishaps[MISHAP_KINDS]; /* among the trials with PASS or FAIL */
 	struct estimate rate;
 	struct total cost, judge_cost, tokens[TOKEN_KINDS];
 	bool undercounted; /* some spending was never metered, or its record is damaged */

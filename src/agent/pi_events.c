@@ -4,17 +4,16 @@
 
 #include "pilab/base/str.h"
 
-/* Each of these repeats what a later event says whole, and together they are most of the bytes. */
-static bool is_repetition(const char *line)
+/* Pi puts the type first, so it can be read even of a line that was cut. */
+static bool has_type(const char *line, const char *const *types)
 {
 	static const char lead[] = "{\"type\":\"";
 
 	if (!str_starts(line, lead))
 		return false;
-	for (const char *const *type =
-	             WORDS("message_update\"", "message_start\"", "tool_execution_update\"", "turn_end\"");
-	     *type; type++)
-		if (str_starts(line + strlen(lead), *type))
+	line += strlen(lead);
+	for (; *types; types++)
+		if (str_starts(line, *types) && line[strlen(*types)] == '"')
 			return true;
 	return false;
 }
@@ -88,17 +87,34 @@ static void log_event(struct transcript *transcript, cJSON *event, const char *t
 	}
 }
 
+static void note_overlong(struct transcript *transcript, const char *line)
+{
+	/* It repeats the whole conversation, which is dropped from a short one too. */
+	if (has_type(line, WORDS("agent_end"))) {
+		log_format(&transcript->events, "{\"type\":\"agent_end\"}\n");
+		return;
+	}
+	transcript_say(transcript, "[pilab: an event over 2 MiB left out]\n");
+	if (has_type(line, WORDS("message_end", "compaction_end")))
+		log_format(&transcript->events, "{\"type\":\"left_out\"}\n");
+}
+
 void pi_read_event(const char *line, size_t size, bool whole, void *context)
 {
 	struct transcript *transcript = context;
 
-	if (is_repetition(line))
+	/* Each of these repeats what a later event says whole, and together they are most of the bytes. */
+	if (has_type(line, WORDS("message_update", "message_start", "tool_execution_update", "turn_end")))
 		return;
+	if (!whole) {
+		note_overlong(transcript, line);
+		return;
+	}
 
-	AUTO_JSON cJSON *event = whole ? json_parse(line, size) : NULL;
+	AUTO_JSON cJSON *event = json_parse(line, size);
 
 	if (!json_str(event, "type")) {
-		transcript_say(transcript, whole ? line : "[pilab: an event over 2 MiB left out]");
+		transcript_say(transcript, line);
 		transcript_say(transcript, "\n");
 		return;
 	}

@@ -7,12 +7,13 @@
 
 #define LONGEST_LINE (2 * MIB)
 #define STDERR_TAIL (2 * KIB)
+#define LONGEST_TOLD_LOG (32 * MIB)
 
 static void say(struct transcript *transcript, const char *data, size_t size)
 {
 	AUTO_BUF struct buf safe = { 0 };
 
-	utf8_add_printable(&safe, data, size);
+	utf8_add_plain(&safe, data, size);
 	log_write(&transcript->log, safe.data, safe.size);
 }
 
@@ -30,7 +31,15 @@ bool transcript_open(struct transcript *transcript, const char *dir, transcript_
 	transcript->lines = (struct line_reader){ .limit = LONGEST_LINE,
 		                                  .visit = read_line ? read_line : read_plain_line,
 		                                  .context = transcript };
-	return log_open(&transcript->log, log, err) && log_open(&transcript->events, events, err);
+	/* In whole lines, or an escape sequence could arrive in two pieces. */
+	transcript->stderr_lines =
+	        (struct line_reader){ .limit = LONGEST_LINE, .visit = read_plain_line, .context = transcript };
+	if (!log_open(&transcript->log, log, err))
+		return false;
+	/* A log that is made from events holds each tool's whole output. */
+	if (read_line)
+		transcript->log.head_room = LONGEST_TOLD_LOG;
+	return log_open(&transcript->events, events, err);
 }
 
 void transcript_stdout(struct transcript *transcript, const char *data, size_t size)
@@ -42,10 +51,16 @@ void transcript_stderr(struct transcript *transcript, const char *data, size_t s
 {
 	struct buf *tail = &transcript->stderr_tail;
 
-	say(transcript, data, size);
+	lines_feed(&transcript->stderr_lines, data, size);
 	buf_add(tail, data, size);
-	if (tail->size > STDERR_TAIL)
-		buf_consume(tail, tail->size - STDERR_TAIL);
+	if (tail->size <= STDERR_TAIL)
+		return;
+	buf_consume(tail, tail->size - STDERR_TAIL);
+
+	const char *line_end = memchr(tail->data, '\n', STDERR_TAIL / 2);
+
+	if (line_end)
+		buf_consume(tail, (size_t)(line_end + 1 - tail->data));
 }
 
 void transcript_say(struct transcript *transcript, const char *text)
@@ -56,6 +71,7 @@ void transcript_say(struct transcript *transcript, const char *text)
 bool transcript_close(struct transcript *transcript, struct error *err)
 {
 	lines_finish(&transcript->lines);
+	lines_finish(&transcript->stderr_lines);
 	drop_str(&transcript->last_words);
 	buf_free(&transcript->stderr_tail);
 

@@ -81,6 +81,8 @@ static int show(const struct arguments *args)
 
 		write_json_document(atif, stdout);
 	} else if (!arguments_has(args, "checkout")) {
+		story_strip_escapes(story);
+		story_strip_escapes(result);
 		story_write_text(result, story, arguments_has(args, "full"), console_colour(stdout), stdout);
 	}
 	return EXIT_OK;

@@ -8,13 +8,16 @@
 #include "pilab/report/names.h"
 #include "pilab/report/story.h"
 
-#define MOST_TEXT (64 * MIB)
+#define MOST_TEXT (160 * MIB) /* more than pilab itself stores */
 
 struct reader {
 	cJSON *steps;
 	cJSON *latest_calls;   /* of the last step that had any */
 	struct names requests; /* their numbers, as text */
 	cJSON **usages;        /* for each request, until a step takes it */
+	size_t last_request;   /* that the gateway passed on */
+	size_t told_requests;  /* those that the steps so far account for */
+	cJSON *gap;            /* the step that marks one, until an answer shows how long it is */
 	size_t size;
 };
 
@@ -42,6 +45,9 @@ static void take_traffic(const cJSON *line, void *context)
 
 	if (!json_size(line, "n"))
 		return;
+
+	if (!str_equal(json_str(line, "outcome"), "refused"))
+		reader->last_request = json_size(line, "n");
 
 	size_t known = reader->requests.list.count, number = names_add(&reader->requests, n);
 
@@ -92,6 +98,25 @@ static cJSON *add_step(struct reader *reader, const char *source, const char *te
 	return step;
 }
 
+/* Each request ends in one step, an answer or a compaction, so the gateway's numbers tell how many a gap hides. */
+static void close_gap(struct reader *reader, size_t requests_before)
+{
+	if (reader->gap && requests_before > reader->told_requests)
+		story_mark_gap(reader->gap, requests_before - reader->told_requests);
+	reader->gap = NULL;
+}
+
+static void open_gap(struct reader *reader)
+{
+	JSON_EACH(call, reader->latest_calls)
+		if (!json_get(call, "output"))
+			json_set_bool(call, "left_out", true);
+	if (reader->gap)
+		return;
+	reader->gap = json_push(reader->steps, cJSON_CreateObject());
+	story_mark_gap(reader->gap, 0);
+}
+
 static void add_calls(struct reader *reader, cJSON *step, const cJSON *content)
 {
 	JSON_EACH(part, content) {
@@ -113,6 +138,7 @@ static void take_answer(struct reader *reader, const cJSON *event, const char *t
 {
 	const cJSON *message = json_get(event, "message");
 	AUTO_STR char *thinking = text_of(json_get(message, "content"), "thinking");
+	size_t request = json_size(json_get(event, "exchange") ? event : message, "exchange");
 	cJSON *step = add_step(reader, "agent", text);
 
 	if (*thinking)
@@ -120,7 +146,9 @@ static void take_answer(struct reader *reader, const cJSON *event, const char *t
 	if (json_str(message, "errorMessage"))
 		json_set_str(step, "error", json_str(message, "errorMessage"));
 	add_calls(reader, step, json_get(message, "content"));
-	take_usage(reader, step, json_size(json_get(event, "exchange") ? event : message, "exchange"));
+	take_usage(reader, step, request);
+	close_gap(reader, request ? request - 1 : 0);
+	reader->told_requests = request ? request : reader->told_requests + 1;
 }
 
 /* Pi tells of a tool's end twice, as an event and as a message; either is enough. */
@@ -132,6 +160,7 @@ static void take_output(struct reader *reader, const cJSON *report, const cJSON 
 		if (json_get(call, "output") || !str_equal(json_str(call, "id"), json_str(report, "toolCallId")))
 			continue;
 		json_set_str(call, "output", output);
+		json_unset(call, "left_out");
 		json_set_bool(call, "failed", json_true(report, "isError"));
 		return;
 	}
@@ -167,10 +196,27 @@ static void take_event(const cJSON *event, void *context)
 		        str_format("The conversation was compacted to:\n%s", json_str(event, "result.summary"));
 
 		add_step(reader, "system", text);
+		reader->told_requests++;
+	} else if (str_equal(type, "left_out")) {
+		open_gap(reader);
+		/* Many events are gone, so an output that follows belongs to none of the calls before. */
+		if (json_get(event, "bytes"))
+			reader->latest_calls = NULL;
 	}
 	reader->size += story_size(event) + sizeof(cJSON);
 	if (reader->size > MOST_TEXT)
-		add_step(reader, "system", "The rest is too long to show; it is in events.jsonl.");
+		open_gap(reader);
+}
+
+static void number_steps(cJSON *steps)
+{
+	size_t number = 0;
+
+	JSON_EACH(step, steps) {
+		number += story_steps_in(step);
+		if (!json_get(step, "left_out"))
+			json_set_size(step, "number", number);
+	}
 }
 
 void conversation_read(const char *trial_dir, cJSON *steps)
@@ -179,6 +225,8 @@ void conversation_read(const char *trial_dir, cJSON *steps)
 
 	read_lines(trial_dir, "traffic.jsonl", take_traffic, &reader);
 	read_lines(trial_dir, "events.jsonl", take_event, &reader);
+	close_gap(&reader, reader.last_request);
+	number_steps(steps);
 	for (size_t i = 0; i < reader.requests.list.count; i++)
 		cJSON_Delete(reader.usages[i]);
 	free(reader.usages);

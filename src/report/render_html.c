@@ -119,6 +119,8 @@ static size_t write_story(const struct report *report, size_t index, size_t allo
 	AUTO_JSON cJSON *result = trial_to_json(report, trial);
 	AUTO_JSON cJSON *story = story_read(trial->dir, 2 * LONGEST_STORY);
 
+	story_strip_escapes(story);
+	story_strip_escapes(result);
 	story_shrink(story, allowance);
 	json_pick(json_set_object(story, "result"), result,
 	          WORDS("detail", "ended", "requests", "seconds", "cost_usd", "tokens", "unmetered_requests", "tests",

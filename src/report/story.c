@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "pilab/base/ansi.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
@@ -57,6 +58,22 @@ cJSON *story_read(const char *trial_dir, size_t longest)
 	return story;
 }
 
+void story_strip_escapes(cJSON *story)
+{
+	JSON_EACH(part, story) {
+		AUTO_BUF struct buf plain = { 0 };
+
+		/* These are code, where a sequence is content, and could hide some from the reader. */
+		if (str_in(part->string, WORDS("diff", "arguments")))
+			continue;
+		story_strip_escapes(part);
+		if (!cJSON_IsString(part))
+			continue;
+		ansi_strip(&plain, part->valuestring, strlen(part->valuestring));
+		str_set(&part->valuestring, buf_take(&plain));
+	}
+}
+
 static size_t size_if_cut(const cJSON *json, size_t longest)
 {
 	size_t size = (json->string ? strlen(json->string) : 0) + 8;
@@ -93,6 +110,21 @@ static void cut_texts(cJSON *json, size_t longest)
 	str_set(&json->valuestring, str_format("%.*s" GAP_NOTE "%s", (int)head, text, tail - head, text + tail));
 }
 
+void story_mark_gap(cJSON *step, size_t count)
+{
+	AUTO_STR char *text = count ? str_format("[… %zu step%s left out …]", count, str_plural(count))
+	                            : str_copy("[… a part of the conversation is left out …]");
+
+	json_set_str(step, "source", "system");
+	json_set_str(step, "text", text);
+	json_set_size(step, "left_out", count);
+}
+
+size_t story_steps_in(const cJSON *step)
+{
+	return json_get(step, "left_out") ? json_size(step, "left_out") : 1;
+}
+
 /* Keeps the steps at both ends that `bytes` have room for. */
 static void cut_steps(cJSON *steps, size_t bytes)
 {
@@ -105,20 +137,16 @@ static void cut_steps(cJSON *steps, size_t bytes)
 		passed += story_size(step);
 		if (!before || passed <= bytes / 2 || total - before <= bytes / 2)
 			continue;
-		if (dropped++) {
+		dropped += story_steps_in(step);
+		if (note) {
 			cJSON_Delete(cJSON_DetachItemViaPointer(steps, step));
 		} else {
 			note = cJSON_CreateObject();
 			cJSON_ReplaceItemViaPointer(steps, step, note);
 		}
 	}
-	if (!note)
-		return;
-
-	AUTO_STR char *text = str_format("[… %zu step%s left out …]", dropped, str_plural(dropped));
-
-	json_set_str(note, "source", "system");
-	json_set_str(note, "text", text);
+	if (note)
+		story_mark_gap(note, dropped);
 }
 
 void story_shrink(cJSON *story, size_t bytes)

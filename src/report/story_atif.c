@@ -3,6 +3,10 @@
 #include "pilab/base/str.h"
 #include "pilab/report/story.h"
 
+#define GAP_NOTES                                                                                                      \
+	"The record has a gap, marked by a step with extra.left_out. total_steps counts the steps that are left out, " \
+	"and extra.number is a step's true number where that differs from its step_id."
+
 static void set_known(cJSON *object, const char *prefix, const char *name, double number)
 {
 	AUTO_STR char *key = str_format("%s%s", prefix, name);
@@ -56,9 +60,23 @@ static cJSON *new_step(size_t number, const char *source, const char *message)
 	return step;
 }
 
-static size_t add_steps(cJSON *steps, const cJSON *story)
+static void set_extra(cJSON *step, const cJSON *told)
 {
-	size_t count = 0;
+	AUTO_JSON cJSON *extra = cJSON_CreateObject();
+
+	json_pick(extra, told, WORDS("error", "left_out"));
+	/* ATIF's own step_id may skip no number. */
+	if (json_size(told, "number") != json_size(step, "step_id"))
+		json_pick(extra, told, WORDS("number"));
+	if (json_first(extra))
+		json_set(step, "extra", take_json(&extra));
+}
+
+/* Returns how many steps the conversation had, with those that are left out. */
+static size_t add_steps(cJSON *atif, const cJSON *story)
+{
+	cJSON *steps = json_set_array(atif, "steps");
+	size_t count = 0, total = 0;
 
 	JSON_EACH(told, json_get(story, "steps")) {
 		cJSON *step = json_push(steps, new_step(++count, json_str(told, "source"), json_str(told, "text")));
@@ -69,11 +87,13 @@ static size_t add_steps(cJSON *steps, const cJSON *story)
 			set_calls(step, json_get(told, "calls"));
 		if (json_get(told, "tokens"))
 			json_set(step, "metrics", metrics_of(told, ""));
-		if (json_str(told, "error"))
-			json_pick(json_set_object(step, "extra"), told, WORDS("error"));
+		set_extra(step, told);
+		if (json_get(told, "left_out"))
+			json_set_str(atif, "notes", GAP_NOTES);
+		total += story_steps_in(told);
 	}
 	if (count)
-		return count;
+		return total;
 	if (str_blank(json_str(story, "log")))
 		json_push(steps, new_step(1, "system", "No conversation was recorded."));
 	else
@@ -97,7 +117,7 @@ cJSON *story_to_atif(const cJSON *result, const cJSON *story)
 	if (json_str(result, "model"))
 		json_set_str(agent, "model_name", json_str(result, "model"));
 
-	size_t steps = add_steps(json_set_array(atif, "steps"), story);
+	size_t steps = add_steps(atif, story);
 
 	json_set_size(json_set(atif, "final_metrics", metrics_of(result, "total_")), "total_steps", steps);
 	json_pick(json_set_object(atif, "extra"), result,

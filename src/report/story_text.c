@@ -5,6 +5,7 @@
 
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
+#include "pilab/report/mishap.h"
 #include "pilab/report/story.h"
 #include "pilab/report/terminal.h"
 #include "pilab/report/wording.h"
@@ -52,30 +53,17 @@ static enum tone diff_tone(const char *line)
 	return *line == '@' ? TONE_QUIET : TONE_PLAIN;
 }
 
-/* Tools colour their output; without its escape character a colour code would be litter. */
-static size_t colour_code_length(const char *text)
-{
-	size_t length = str_starts(text, "\033[") ? 2 + strspn(text + 2, "0123456789;") : 0;
-
-	return length && text[length] == 'm' ? length + 1 : 0;
-}
-
 static void quote_line(const struct teller *teller, const char *margin, const char *text, size_t length, bool is_diff)
 {
-	AUTO_BUF struct buf plain = { 0 };
 	AUTO_BUF struct buf line = { 0 };
-	size_t at = 0;
+	size_t shown = teller->full || length < LONGEST_LINE ? length : LONGEST_LINE;
 
-	while (at < length && (teller->full || at < LONGEST_LINE || (text[at] & 0xC0) == 0x80)) {
-		size_t code = is_diff ? 0 : colour_code_length(text + at);
-
-		buf_add(&plain, text + at, code ? 0 : 1);
-		at += code ? code : 1;
-	}
-	utf8_add_printable(&line, buf_str(&plain), plain.size);
+	while (shown < length && (text[shown] & 0xC0) == 0x80)
+		shown++;
+	utf8_add_printable(&line, text, shown);
 	terminal_write(teller->out, teller->colour, TONE_QUIET, margin);
 	terminal_write(teller->out, teller->colour, is_diff ? diff_tone(buf_str(&line)) : TONE_PLAIN, buf_str(&line));
-	fputs(at < length ? "…\n" : "\n", teller->out);
+	fputs(shown < length ? "…\n" : "\n", teller->out);
 }
 
 static const char *next_line(const char *text)
@@ -156,6 +144,9 @@ static void tell_verdict(const struct teller *teller, const cJSON *result)
 		say(teller, TONE_PLAIN, "Total %s%s", spending,
 		    json_size(result, "unmetered_requests") ? " (lower bounds)" : "");
 	}
+	for (enum mishap kind = 0; kind < MISHAP_KINDS && result_verdict(result) != VERDICT_ERROR; kind++)
+		if (mishap_befell(kind, result))
+			say(teller, TONE_WARNING, "%s. %s", mishap_words[kind].title, mishap_words[kind].fix);
 	tell_review(teller, result);
 	JSON_EACH(attempt, json_get(result, "attempts"))
 		say(teller, TONE_WARNING, "An earlier attempt, in %s, was an ERROR (%s): %s",
@@ -169,6 +160,7 @@ static void tell_verdict(const struct teller *teller, const cJSON *result)
 static void tell_call(const struct teller *teller, const cJSON *call)
 {
 	AUTO_STR char *name = utf8_line(json_str(call, "name"), 60);
+	const char *absence = json_true(call, "left_out") ? "[… its output is left out …]" : "[it did not finish]";
 
 	fputs("  → ", teller->out);
 	say(teller, json_true(call, "failed") ? TONE_BAD : TONE_STRONG, "%s%s", name,
@@ -180,15 +172,20 @@ static void tell_call(const struct teller *teller, const cJSON *call)
 
 		quote(teller, "    ", text, STEP_LINES, false);
 	}
-	quote(teller, "    │ ", json_str_or(call, "output", "[it did not finish]"), STEP_LINES, false);
+	quote(teller, "    │ ", json_str_or(call, "output", absence), STEP_LINES, false);
 }
 
-static void tell_step(const struct teller *teller, const cJSON *step, size_t number)
+static void tell_step(const struct teller *teller, const cJSON *step)
 {
 	AUTO_STR char *spending = json_get(step, "tokens") ? describe_spending(step) : NULL;
+	size_t number = json_size(step, "number");
 
-	if (number > 1)
+	if (number != 1)
 		fputc('\n', teller->out);
+	if (json_get(step, "left_out")) {
+		say(teller, TONE_WARNING, "%s", json_str(step, "text"));
+		return;
+	}
 	say(teller, TONE_QUIET, "%zu. %s%s%s", number, json_str(step, "source"), spending ? ", " : "",
 	    spending ? spending : "");
 	quote(teller, "  ~ ", json_str_or(step, "thinking", ""), STEP_LINES, false);
@@ -227,13 +224,12 @@ static void tell_lists(const struct teller *teller, const cJSON *result)
 void story_write_text(const cJSON *result, const cJSON *story, bool full, bool colour, FILE *out)
 {
 	const struct teller teller = { out, colour, full };
-	size_t number = 0;
 
 	tell_verdict(&teller, result);
 	if (json_get(story, "steps") || !str_blank(json_str(story, "log")))
 		heading(&teller, "Conversation");
 	JSON_EACH(step, json_get(story, "steps"))
-		tell_step(&teller, step, ++number);
+		tell_step(&teller, step);
 	quote(&teller, "  ", json_str_or(story, "log", ""), DIFF_LINES, false);
 	if (json_str(story, "diff")) {
 		heading(&teller, *json_str(story, "diff") ? "Changes" : "No changes");

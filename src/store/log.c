@@ -14,7 +14,7 @@ bool log_open(struct log *log, const char *path, struct error *err)
 	if (fd >= 0)
 		*log = (struct log){ .fd = fd,
 			             .path = str_copy(path),
-			             .head_room = is_json ? 8 * MIB : MIB,
+			             .head_room = is_json ? 128 * MIB : MIB,
 			             .tail_size = is_json ? 2 * MIB : MIB,
 			             .is_json = is_json };
 	return fd >= 0;

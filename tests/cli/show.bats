@@ -36,10 +36,37 @@ TRIAL=run/trials/t/m/default/1
 	printf '\033[31mred\033[0m \033]0;title\007 \377\000 end' >$TRIAL/verify.log
 	run -0 "$PILAB" show $TRIAL
 	has_no_escapes
-	says 'red �]0;title� �� end'
+	says 'red �� end'
 	run -0 "$PILAB" show $TRIAL --format atif
 	has_no_escapes
 	holds ".steps[1].tool_calls[0].arguments.command == \"echo $HOSTILE\""
+}
+
+@test "escape sequences go whole, also from an older run's logs, but stay visible in code" {
+	make_run run '{"arms": {"m": {"t": "F"}}, "said": "\u001b[2K\u001b]8;;http://a.test\u0007link\u001b(B\u001b[m.",
+		"results": {"*": {"detail": "exit 1: \ufffd[31mfailed\ufffd[0m", "tests": {"failed": ["\ufffd[1mtrims\ufffd[22m"]}}}}'
+	printf '\xef\xbf\xbd[1;31m%s\xef\xbf\xbd[0m\n' '1 failed' >$TRIAL/verify.log
+	run -0 "$PILAB" show $TRIAL
+	says 'exit 1: failed Task'
+	says '│ output link. 3. agent'
+	says "The verifier's output 1 failed Failed tests trims"
+	says 'command: echo �[2K�]8;;http://a.test�link'
+	says '+new �[2K�]8;;http://a.test�link'
+	for format in table md csv junit; do
+		run -0 "$PILAB" report run --format $format
+		says 'exit 1: failed'
+	done
+}
+
+@test "a gap in the record is marked, and the steps after it keep their numbers" {
+	make_run run '{"arms": {"m": {"t": "P"}}, "said": "hello", "gap": 132}'
+	for option in --format=text --full; do
+		run -0 "$PILAB" show $TRIAL $option
+		says "output hello [… 132 steps left out …] 135. agent, cost \$0.0060"
+	done
+	run -0 "$PILAB" show $TRIAL --format atif
+	holds '[.steps[] | [.step_id, .extra]] == [[1, null], [2, null], [3, {left_out: 132}], [4, {number: 135}]]'
+	holds '.steps[2].source == "system" and .final_metrics.total_steps == 135 and (.notes | test("gap"))'
 }
 
 @test "ATIF numbers its steps, pairs calls with results, and counts cached tokens in the prompt" {

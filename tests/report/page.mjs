@@ -93,6 +93,13 @@ test("rates, the frontier and verdicts can be read without colour", async (t) =>
 	assert.match(await page.locator("#warnings").innerText(), /Incomplete: 1 ERROR, 1 PENDING, 1 not run/);
 });
 
+test("a set-up that may be broken is named at the top, and counted for each arm", async (t) => {
+	const page = await open(t, report({ arms: { good: { t: "PPF" }, local: { t: "TTL" } } }));
+
+	assert.match(await page.locator("#warnings").innerText(), /Called no tool: 2 of 3 trials of local[^]*doctor --try/);
+	assert.match(await page.locator("#figures").innerText(), /Called no tool\s+good\s+0\/3\s+0\/3\s+local\s+1\/3\s+2\/3/);
+});
+
 test("the filters choose rows and columns", async (t) => {
 	const page = await open(t, usual);
 	const tasks = () => page.locator("#grid tbody th").allTextContents();
@@ -140,6 +147,19 @@ test("hostile text runs nothing and loads nothing, even with the page's own poli
 	await page.locator(".cell").first().click();
 	assert.equal(await page.locator(".added").innerText(), `+new ${hostile}`);
 	assert.equal(await page.locator("img, script:not([type])").count(), 0);
+});
+
+test("a gap is marked, steps keep their numbers, and output has no escape sequences", async (t) => {
+	const file = report({ arms: { m: { t: "P" } }, said: "\x1b[2K\x1b]0;title\x07hello\x1b(B", gap: 132 }, (dir) =>
+		writeFileSync(join(dir, "trials/t/m/default/1/verify.log"), "\ufffd[32m4 passed\ufffd[0m"),
+	);
+	const page = await open(t, file);
+
+	await page.locator(".cell").click();
+	assert.match(
+		await page.getByRole("dialog").innerText(),
+		/2\. agent[^]*\noutput hello\s+\[… 132 steps left out …\]\s+135\. agent[^]*Test output\s+4 passed\n/,
+	);
 });
 
 test("an agent without events shows its log", async (t) => {

@@ -31,9 +31,10 @@ TEST(costs_come_from_the_gateway_and_each_is_given_once)
 	        "{'type':'message_end','exchange':1,'message':{'role':'assistant','content':'a','usage':{'input':9}}}\n"
 	        "{'type':'message_end','exchange':1,'message':{'role':'assistant','content':'b'}}\n"
 	        "{'type':'message_end','exchange':2,'message':{'role':'assistant','content':'c'}}\n");
-	assert_made(steps_of_trial(),
-	            "[{'source':'agent','text':'a','tokens':{'input':12},'cost_usd':0.75},"
-	            "{'source':'agent','text':'b'},{'source':'agent','text':'c','tokens':{'input':1}}]");
+	assert_made(
+	        steps_of_trial(),
+	        "[{'source':'agent','text':'a','tokens':{'input':12},'cost_usd':0.75,'number':1},"
+	        "{'source':'agent','text':'b','number':2},{'source':'agent','text':'c','tokens':{'input':1},'number':3}]");
 }
 
 TEST(an_output_finds_its_call_and_odd_lines_are_passed_over)
@@ -47,7 +48,26 @@ TEST(an_output_finds_its_call_and_odd_lines_are_passed_over)
 	        "{'type':'message_end','message':{'role':'toolResult','toolCallId':'2','content':'again'}}\n{'type':'mess");
 	assert_made(steps_of_trial(),
 	            "[{'source':'agent','text':'','thinking':'hm','calls':[{'id':'1','name':'ls','arguments':{}},"
-	            "{'id':'2','name':'read','arguments':{},'output':'no','failed':true}]}]");
+	            "{'id':'2','name':'read','arguments':{},'output':'no','failed':true}],'number':1}]");
+}
+
+TEST(a_gap_is_counted_by_the_gateways_requests_even_at_the_end)
+{
+	put_json("traffic.jsonl", "{'n':12}\n{'n':13,'outcome':'refused'}\n");
+	put_json("events.jsonl",
+	         "{'type':'message_end','exchange':1,'message':{'role':'assistant','content':"
+	         "[{'type':'toolCall','id':'0','name':'ls'}]}}\n{'type':'left_out','bytes':9}\n"
+	         "{'type':'tool_execution_end','toolCallId':'0','result':{'content':'of a later call'}}\n"
+	         "{'type':'compaction_end','result':{'summary':'s'}}\n"
+	         "{'type':'message_end','exchange':9,'message':{'role':'assistant','content':'a'}}\n"
+	         "{'type':'left_out'}\n{'type':'left_out'}\n");
+	assert_made(
+	        steps_of_trial(),
+	        "[{'source':'agent','text':'','calls':[{'id':'0','name':'ls','arguments':{},'left_out':true}],'number':1},"
+	        "{'source':'system','text':'[… 6 steps left out …]','left_out':6},"
+	        "{'source':'system','text':'The conversation was compacted to:\\ns','number':8},"
+	        "{'source':'agent','text':'a','number':9},"
+	        "{'source':'system','text':'[… 3 steps left out …]','left_out':3}]");
 }
 
 TEST(links_and_pipes_are_not_read)
@@ -100,6 +120,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		IN_SCRATCH(costs_come_from_the_gateway_and_each_is_given_once),
 		IN_SCRATCH(an_output_finds_its_call_and_odd_lines_are_passed_over),
+		IN_SCRATCH(a_gap_is_counted_by_the_gateways_requests_even_at_the_end),
 		IN_SCRATCH(links_and_pipes_are_not_read),
 		IN_SCRATCH(a_long_file_is_read_by_its_ends),
 		IN_SCRATCH(a_shrunk_story_keeps_both_ends_and_whole_characters),

@@ -18,6 +18,7 @@ TEST(a_long_log_of_json_is_cut_between_lines)
 	AUTO_BUF struct buf text = { 0 };
 
 	assert_true(log_open(&log, "a.jsonl", NULL));
+	log.head_room = 8 * MIB;
 	for (int n = 1; n <= 200001; n++)
 		log_format(&log, "{\"n\":%d,\"pad\":\"%060d\"}\n", n, 0);
 	assert_true(log_close(&log, NULL) && file_read("a.jsonl", 10 * MIB + 100, &text, NULL));

@@ -8,7 +8,7 @@
 /* agent.log and events.jsonl, written as an agent's output arrives. */
 struct transcript {
 	struct log log, events;
-	struct line_reader lines;
+	struct line_reader lines, stderr_lines;
 	size_t exchange;  /* the gateway's latest request; kept up to date by the caller */
 	char *last_words; /* the text of the agent's latest answer */
 	struct buf stderr_tail;
@@ -22,7 +22,7 @@ MUST_USE bool transcript_open(struct transcript *transcript, const char *dir, tr
                               struct error *err);
 void transcript_stdout(struct transcript *transcript, const char *data, size_t size);
 void transcript_stderr(struct transcript *transcript, const char *data, size_t size);
-/* Appends to agent.log without the control characters that would make `cat` unsafe. */
+/* Appends to agent.log without escape sequences, or the control characters that would make `cat` unsafe. */
 void transcript_say(struct transcript *transcript, const char *text);
 /* Fails if any write did. Safe on one that was never opened. */
 bool transcript_close(struct transcript *transcript, struct error *err);

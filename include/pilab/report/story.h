@@ -4,10 +4,10 @@
 /*
  * What happened in a trial, read from its folder, for `pilab show`, the HTML report and ATIF:
  *
- *   steps   the conversation. Each has `source` (user, agent or system) and `text`; an agent's also may have
- *           `thinking`, `error`, `tokens`, `cost_usd`, and `calls` with `id`, `name`, `arguments`, `output`, `failed`
- *   log     agent.log, where there are no steps
- *   diff, verify   changes.diff and verify.log
+ *   steps   the conversation. Each has `number`, `source` (user, agent or system) and `text`; an agent's also may have
+ *           `thinking`, `error`, `tokens`, `cost_usd`, and `calls` with `id`, `name`, `arguments`, `output`, `failed`.
+ *           A gap is a step with `left_out`, a count, in place of `number`; a call whose output it hides has `left_out`
+ * too log     agent.log, where there are no steps diff, verify   changes.diff and verify.log
  *
  * Whatever the folder lacks is absent. The texts are clean UTF-8, but may hold control characters.
  */
@@ -18,6 +18,12 @@
 
 /* Of a file that is longer than `longest` bytes, only the start and the end are read. */
 cJSON *story_read(const char *trial_dir, size_t longest);
+/* Takes colour codes and the like out of a story or a result, but not out of a diff or a call's arguments. */
+void story_strip_escapes(cJSON *story);
+/* Makes `step` stand for `count` steps that are left out; 0 if that is unknown, or less than a step. */
+void story_mark_gap(cJSON *step, size_t count);
+/* 1, unless the step is a gap. */
+size_t story_steps_in(const cJSON *step);
 /* Cuts the middle out of the longest texts, then out of the conversation, until about `bytes` are left. */
 void story_shrink(cJSON *story, size_t bytes);
 /* About the bytes that `json` takes as text. */

@@ -14,7 +14,7 @@ struct log {
 	int errnum;   /* of the first write that failed */
 };
 
-/* A .jsonl file keeps its first 8 MiB and last 2 MiB; any other its first and last 1 MiB. */
+/* A .jsonl file keeps its first 128 MiB and last 2 MiB; any other its first and last 1 MiB. */
 MUST_USE bool log_open(struct log *log, const char *path, struct error *err);
 /* Does nothing on a log that is not open. */
 void log_write(struct log *log, const char *data, size_t size);

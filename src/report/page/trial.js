@@ -4,8 +4,8 @@ import { armName, button, byId, duration, el, facts, fill, scriptedTag, usd } fr
 
 /**
  * @typedef {{input?: number | null, cache_read?: number | null, cache_write?: number | null, output?: number | null}} Tokens
- * @typedef {{name: string, arguments: Record<string, unknown>, output?: string, failed?: boolean}} Call
- * @typedef {{source: string, text: string, thinking?: string, error?: string, tokens?: Tokens, cost_usd?: number, calls?: Call[]}} Step
+ * @typedef {{name: string, arguments: Record<string, unknown>, output?: string, failed?: boolean, left_out?: boolean}} Call
+ * @typedef {{number?: number, source: string, text: string, thinking?: string, error?: string, tokens?: Tokens, cost_usd?: number, calls?: Call[]}} Step
  *
  * @typedef {object} Result
  * @property {string | null} detail
@@ -30,13 +30,13 @@ const NEIGHBOURS = 100;
 const panel = /** @type {HTMLDialogElement} */ (byId("trial"));
 
 /**
- * Without colour codes, and with a visible sign for what would hide or reorder text.
+ * With a visible sign for what would hide or reorder text.
  * @param {string} text
  */
 function legible(text) {
 	/* eslint-disable no-control-regex */
 	return text
-		.replace(/\x1b\[[0-9;]*m|\r(?=\n)/g, "")
+		.replace(/\r(?=\n)/g, "")
 		.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 	/* eslint-enable no-control-regex */
 }
@@ -57,7 +57,7 @@ function callView(call) {
 	]);
 	const gist = shown[0]?.[1].split("\n")[0].slice(0, 200) ?? "";
 	const input = shown.map(([name, value]) => `${name}:${value.includes("\n") ? "\n" : " "}${value}`).join("\n");
-	const output = legible(call.output ?? "[it did not finish]");
+	const output = legible(call.output ?? (call.left_out ? "[… its output is left out …]" : "[it did not finish]"));
 	const view = el(
 		"details",
 		el("summary", el("b", call.name), call.failed && el("span.bad", " (failed)"), ` ${gist}`),
@@ -70,11 +70,12 @@ function callView(call) {
 
 /** @param {Step} step */
 function stepView(step) {
+	if (!step.number) return el("div.step", el("p.notice", step.text));
 	return el(
 		`div.step.${step.source}`,
 		el(
 			"div.step-head",
-			el("b", step.source),
+			el("b", `${step.number}. ${step.source}`),
 			step.tokens && el("span", `tokens: ${tokenText(step.tokens)} · cost: ${usd(step.cost_usd)}`),
 		),
 		step.thinking && el("details", el("summary.quiet", "thinking"), el("p.prose.quiet", legible(step.thinking))),
@@ -199,7 +200,7 @@ export function openTrial(trial) {
 		partial &&
 			el(
 				"p.notice",
-				`${story ? "Long parts are shortened" : "This trial is left out"} to keep the page small. The command below shows all of it.`,
+				`${story ? "Long parts are shortened" : "This trial is left out"} to keep the page small. The command below shows all that was recorded.`,
 			),
 		...(story ? storyViews(story) : []),
 		el("h3", "At a terminal"),

@@ -25,7 +25,7 @@ static bool has_text_ending(const char *name)
 static bool is_one_word(const char *text)
 {
 	for (; *text; text++)
-		if (*text == ' ' || *text == '\t' || (unsigned char)*text >= 0xE0)
+		if (*text == ' ' || *text == '\t' || str_starts(text, "\u00A0") || (unsigned char)*text >= 0xE0)
 			return false;
 	return true;
 }

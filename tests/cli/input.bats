@@ -197,7 +197,7 @@ task_with() {
 	mkdir task/docs
 	experiment task '{script: []}' </dev/null
 	for text in Go. solution 'Update README.md' 'Fix docs/intro.md' './run.sh fails' 'docs/a.md should match docs/b.md' \
-		/review 请修改docs/README.md https://example.com/issues/1.html $'a.md\nb.md'; do
+		$'Update\xc2\xa0README.md' /review 请修改docs/README.md https://example.com/issues/1.html $'a.md\nb.md'; do
 		task_with prompt "$text"
 		plan
 	done

@@ -58,20 +58,26 @@ cJSON *story_read(const char *trial_dir, size_t longest)
 	return story;
 }
 
+static void mend_escapes(cJSON *json, bool in_code)
+{
+	AUTO_BUF struct buf plain = { 0 };
+
+	JSON_EACH(part, json)
+		mend_escapes(part, in_code || str_in(part->string, WORDS("diff", "arguments")));
+	if (!cJSON_IsString(json))
+		return;
+	/* In code a sequence is content, and removing it could hide some from the reader. */
+	if (in_code) {
+		str_set(&json->valuestring, str_replace(json->valuestring, "\033", "␛"));
+		return;
+	}
+	ansi_strip(&plain, json->valuestring, strlen(json->valuestring));
+	str_set(&json->valuestring, buf_take(&plain));
+}
+
 void story_strip_escapes(cJSON *story)
 {
-	JSON_EACH(part, story) {
-		AUTO_BUF struct buf plain = { 0 };
-
-		/* These are code, where a sequence is content, and could hide some from the reader. */
-		if (str_in(part->string, WORDS("diff", "arguments")))
-			continue;
-		story_strip_escapes(part);
-		if (!cJSON_IsString(part))
-			continue;
-		ansi_strip(&plain, part->valuestring, strlen(part->valuestring));
-		str_set(&part->valuestring, buf_take(&plain));
-	}
+	mend_escapes(story, false);
 }
 
 static size_t size_if_cut(const cJSON *json, size_t longest)

@@ -50,8 +50,8 @@ TRIAL=run/trials/t/m/default/1
 	says 'exit 1: failed Task'
 	says '│ output link. 3. agent'
 	says "The verifier's output 1 failed Failed tests trims"
-	says 'command: echo �[2K�]8;;http://a.test�link'
-	says '+new �[2K�]8;;http://a.test�link'
+	says 'command: echo ␛[2K␛]8;;http://a.test�link'
+	says '+new ␛[2K␛]8;;http://a.test�link'
 	for format in table md csv junit; do
 		run -0 "$PILAB" report run --format $format
 		says 'exit 1: failed'

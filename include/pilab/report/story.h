@@ -18,7 +18,7 @@
 
 /* Of a file that is longer than `longest` bytes, only the start and the end are read. */
 cJSON *story_read(const char *trial_dir, size_t longest);
-/* Takes colour codes and the like out of a story or a result, but not out of a diff or a call's arguments. */
+/* Takes colour codes and the like out of a story or a result. A diff or a call's arguments show them, with ␛. */
 void story_strip_escapes(cJSON *story);
 /* Makes `step` stand for `count` steps that are left out; 0 if that is unknown, or less than a step. */
 void story_mark_gap(cJSON *step, size_t count);

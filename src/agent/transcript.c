@@ -6,6 +6,7 @@
 #include "pilab/base/utf8.h"
 
 #define LONGEST_LINE (2 * MIB)
+#define LONGEST_SEQUENCE (4 * KIB)
 #define STDERR_TAIL (2 * KIB)
 #define LONGEST_TOLD_LOG (32 * MIB)
 
@@ -31,9 +32,6 @@ bool transcript_open(struct transcript *transcript, const char *dir, transcript_
 	transcript->lines = (struct line_reader){ .limit = LONGEST_LINE,
 		                                  .visit = read_line ? read_line : read_plain_line,
 		                                  .context = transcript };
-	/* In whole lines, or an escape sequence could arrive in two pieces. */
-	transcript->stderr_lines =
-	        (struct line_reader){ .limit = LONGEST_LINE, .visit = read_plain_line, .context = transcript };
 	if (!log_open(&transcript->log, log, err))
 		return false;
 	/* A log that is made from events holds each tool's whole output. */
@@ -47,11 +45,27 @@ void transcript_stdout(struct transcript *transcript, const char *data, size_t s
 	lines_feed(&transcript->lines, data, size);
 }
 
+/* An escape sequence may arrive in two pieces, so from its start on an unfinished line waits for the rest. */
+static void say_stderr(struct transcript *transcript, const char *data, size_t size)
+{
+	struct buf *held = &transcript->stderr_held;
+
+	buf_add(held, data, size);
+
+	size_t ready = held->size;
+
+	for (size_t at = held->size; at && held->size - at < LONGEST_SEQUENCE && held->data[at - 1] != '\n'; at--)
+		if (held->data[at - 1] == '\033')
+			ready = at - 1;
+	say(transcript, buf_str(held), ready);
+	buf_consume(held, ready);
+}
+
 void transcript_stderr(struct transcript *transcript, const char *data, size_t size)
 {
 	struct buf *tail = &transcript->stderr_tail;
 
-	lines_feed(&transcript->stderr_lines, data, size);
+	say_stderr(transcript, data, size);
 	buf_add(tail, data, size);
 	if (tail->size <= STDERR_TAIL)
 		return;
@@ -71,7 +85,8 @@ void transcript_say(struct transcript *transcript, const char *text)
 bool transcript_close(struct transcript *transcript, struct error *err)
 {
 	lines_finish(&transcript->lines);
-	lines_finish(&transcript->stderr_lines);
+	say(transcript, buf_str(&transcript->stderr_held), transcript->stderr_held.size);
+	buf_free(&transcript->stderr_held);
 	drop_str(&transcript->last_words);
 	buf_free(&transcript->stderr_tail);
 

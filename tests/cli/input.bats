@@ -199,7 +199,8 @@ task_with() {
 	for text in Go. solution 'Update README.md' 'Fix docs/intro.md' './run.sh fails' 'docs/a.md should match docs/b.md' \
 		$'Update\xc2\xa0README.md' /review 请修改docs/README.md https://example.com/issues/1.html $'a.md\nb.md'; do
 		task_with prompt "$text"
-		plan
+		plan --json
+		holds '[.trials[].task] == ["task"]'
 	done
 }
 

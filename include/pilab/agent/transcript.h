@@ -8,10 +8,11 @@
 /* agent.log and events.jsonl, written as an agent's output arrives. */
 struct transcript {
 	struct log log, events;
-	struct line_reader lines, stderr_lines;
+	struct line_reader lines;
 	size_t exchange;  /* the gateway's latest request; kept up to date by the caller */
 	char *last_words; /* the text of the agent's latest answer */
 	struct buf stderr_tail;
+	struct buf stderr_held; /* not yet in the log */
 };
 
 /* Takes one line of an agent's standard output; the context is the transcript. */

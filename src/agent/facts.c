@@ -1,5 +1,6 @@
 #include "pilab/agent/facts.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "pilab/base/asset.h"
@@ -36,6 +37,7 @@ bool facts_run_script(const struct container *container, const char *image_id, c
 		                   .workdir = "/tmp",
 		                   .user = container_user(),
 		                   .limits = { .memory = 0x1p30, .cpus = 2, .pids = 256 },
+		                   .engine = container->engine,
 		                   .options = container->options,
 		                   .command = container->command };
 
@@ -46,15 +48,29 @@ bool facts_run_script(const struct container *container, const char *image_id, c
 	        output, err);
 }
 
+/* 125 is the client's own exit status. */
+static bool engine_is_at_fault(const struct capture *answer)
+{
+	return answer->status == 125 || engine_fault_is_lasting(&answer->err) ||
+	       str_mentions(answer->err.data, WORDS("OCI runtime", "Error response from daemon"));
+}
+
 static cJSON *ask_image(const char *image_id, const char *question, struct error *err)
 {
-	AUTO_CONTAINER struct container container = { 0 };
+	AUTO_CONTAINER struct container container = { .engine = engine_info_ask() };
 	AUTO_CAPTURE struct capture answer = { 0 };
 
 	strv_add(&container.command, "sh", "-c", ASK, question);
-	return facts_run_script(&container, image_id, asset_text("agent/facts.cjs"), &answer, err)
-	               ? read_answer(&answer, err)
-	               : NULL;
+	if (!facts_run_script(&container, image_id, asset_text("agent/facts.cjs"), &answer, err))
+		return NULL;
+
+	cJSON *facts = read_answer(&answer, err);
+
+	if (!facts && engine_is_at_fault(&answer))
+		fail(err, "the engine cannot start a container");
+	else if (!facts && err)
+		err->errnum = ENOEXEC;
+	return facts;
 }
 
 static cJSON *recall_or_ask(const char *image_id, const char *question, struct error *err)

@@ -26,6 +26,13 @@ function ancestors(dir) {
 	return dirs;
 }
 
+// A task's image gets only Node's own prefix, and on the locally made base the links to npm are outside it.
+function unlinkedNpm() {
+	const bin = path.dirname(process.execPath);
+	const scripts = path.join(bin, "../lib/node_modules/npm/bin");
+	return !fs.existsSync(`${bin}/npm`) && fs.existsSync(scripts) ? path.relative(bin, scripts) : undefined;
+}
+
 function findPi() {
 	const pi = (process.env.PATH ?? "")
 		.split(":")
@@ -81,7 +88,7 @@ function version({ command: [program = "", ...args], root }) {
 async function main() {
 	const pi = findPi();
 	if (!process.argv.includes("catalogue")) {
-		return { node: process.execPath, node_command: nodeCommand, node_version: process.version, pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
+		return { node: process.execPath, node_command: nodeCommand, node_version: process.version, unlinked_npm: unlinkedNpm(), pi: pi?.command, pi_root: pi?.root, pi_version: pi && version(pi) };
 	}
 	if (!pi?.root) throw new Error("the image has no Pi from npm");
 	return { providers: await catalogue(pi.root) };

@@ -8,8 +8,8 @@ static int clean(const struct arguments *args)
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STRV struct strv removed = { 0 };
 	/* Containers first: one that still runs could write to its folders again. */
-	bool ok = engine_check(NULL, &err) && leases_sweep_containers(&removed, &err) &&
-	          leases_sweep_folders(&removed, &err);
+	bool ok =
+	        engine_check(NULL, &err) && leases_sweep_engine(&removed, &err) && leases_sweep_folders(&removed, &err);
 
 	(void)args;
 	STRV_EACH(line, &removed)
@@ -23,7 +23,8 @@ const struct command command_clean = {
 	.name = "clean",
 	.operands = "",
 	.summary = "Remove the containers and temporary files of dead runs",
-	.details = "Results, images, and whatever belongs to a run that is still going stay.",
+	.details = "It also removes the tags by which those runs held their images. Results, named\n"
+	           "images, and whatever belongs to a run that is still going stay.",
 	.examples = WORDS("pilab clean"),
 	.run = clean,
 };

@@ -25,7 +25,10 @@ static int build(const struct arguments *args)
 	AUTO_STR char *name = image_own_name(version);
 
 	console_note("Building %s with Pi %s; the first time takes a few minutes.", name, version);
-	if (!image_build_own(version, arguments_value(args, "base"), &err))
+
+	AUTO_STR char *id = image_build_own(version, arguments_value(args, "base"), &err);
+
+	if (!id)
 		return console_fail(EXIT_INCOMPLETE, &err);
 	puts(name);
 	return EXIT_OK;

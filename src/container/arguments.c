@@ -98,17 +98,23 @@ static void add_user(const struct container *container, struct strv *argv)
 	}
 }
 
-static void add_limits(const struct container_limits *limits, struct strv *argv)
+/* The engine refuses a limit on CPUs that it cannot keep. The probe reports each limit that is left out here. */
+static void add_limits(const struct container_limits *limits, const struct engine_info *engine, struct strv *argv)
 {
-	strv_add(argv, "--memory");
-	strv_format(argv, "%.0f", limits->memory);
-	strv_add(argv, "--memory-swap");
-	strv_format(argv, "%.0f", limits->memory + limits->swap);
-	/* The engine refuses a limit above what the machine has. */
-	strv_add(argv, "--cpus");
-	strv_format(argv, "%g", fmin(limits->cpus, (double)process_cores()));
-	strv_add(argv, "--pids-limit");
-	strv_format(argv, "%.0f", limits->pids);
+	if (!engine->lacks_memory_limit) {
+		strv_add(argv, "--memory");
+		strv_format(argv, "%.0f", limits->memory);
+		strv_add(argv, "--memory-swap");
+		strv_format(argv, "%.0f", limits->memory + limits->swap);
+	}
+	if (!engine->lacks_cpu_limit) {
+		strv_add(argv, "--cpus");
+		strv_format(argv, "%g", fmin(limits->cpus, (double)engine_info_cpus(engine)));
+	}
+	if (!engine->lacks_pids_limit) {
+		strv_add(argv, "--pids-limit");
+		strv_format(argv, "%.0f", limits->pids);
+	}
 	strv_add(argv, "--ulimit", "core=0");
 	if (limits->file_size > 0) {
 		strv_add(argv, "--ulimit");
@@ -124,6 +130,18 @@ static void add_scratch_space(const struct container *container, struct strv *ar
 		strv_format(argv, "%s:rw,exec,nosuid,nodev,mode=1777,size=%.0f", *dir, container->limits.memory);
 	}
 	strv_add(argv, "--env", "HOME=" CONTAINER_HOME, "--env", "npm_config_update_notifier=false");
+}
+
+/* Without these, some engines give a container mounts that it cannot use. */
+static void add_access_to_mounts(const struct engine_info *engine, struct strv *argv)
+{
+	/* The other way is to relabel each source, which would change the user's own files, and --mount cannot do it.
+	 */
+	if (engine->selinux)
+		strv_add(argv, "--security-opt", "label=disable");
+	/* Docker Desktop shows the top of a mount as root's, and git then refuses it for its "dubious ownership". */
+	strv_add(argv, "--env", "GIT_CONFIG_COUNT=1", "--env", "GIT_CONFIG_KEY_0=safe.directory", "--env",
+	         "GIT_CONFIG_VALUE_0=*");
 }
 
 /* Root's Podman asks for limits above its own, and fails where it may not raise them, as inside a container. */
@@ -166,7 +184,8 @@ void container_command_line(const struct container *container, struct strv *argv
 	if (engine_is_podman())
 		add_podman_options(container, argv);
 	add_user(container, argv);
-	add_limits(&container->limits, argv);
+	add_limits(&container->limits, &container->engine, argv);
+	add_access_to_mounts(&container->engine, argv);
 	add_scratch_space(container, argv);
 	if (container->workdir)
 		strv_add(argv, "--workdir", container->workdir);

@@ -8,6 +8,8 @@
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
+#include "pilab/container/diagnosis.h"
+#include "pilab/container/engine_info.h"
 
 const char *engine_program(void)
 {
@@ -32,10 +34,35 @@ bool engine_only_warns(const char *line)
 	       str_starts(line, "Resource limits are not supported");
 }
 
-char *engine_complaint(const struct buf *stderr_text)
+/* NULL unless a line shows a known fault. */
+static char *diagnosed(const struct buf *stderr_text)
 {
 	AUTO_STRV struct strv lines = { 0 };
 
+	strv_split(&lines, buf_str(stderr_text), "\r\n");
+	STRV_EACH(line, &lines) {
+		AUTO_STR char *shown = utf8_line(line, 400);
+
+		if (diagnosis_of(line) && !engine_only_warns(line))
+			return str_format("%s (%s)", diagnosis_of(line), shown);
+	}
+	return NULL;
+}
+
+bool engine_fault_is_lasting(const struct buf *stderr_text)
+{
+	AUTO_STR char *diagnosis = diagnosed(stderr_text);
+
+	return diagnosis != NULL;
+}
+
+char *engine_complaint(const struct buf *stderr_text)
+{
+	AUTO_STRV struct strv lines = { 0 };
+	char *diagnosis = diagnosed(stderr_text);
+
+	if (diagnosis)
+		return diagnosis;
 	strv_split(&lines, buf_str(stderr_text), "\r\n");
 	for (size_t i = lines.count; i--;) {
 		const char *line = lines.items[i];
@@ -46,36 +73,97 @@ char *engine_complaint(const struct buf *stderr_text)
 	return str_copy("it gave no reason");
 }
 
-bool engine_call(const char *const *arguments, double timeout, struct capture *result, struct error *err)
+static bool run(const char *const *arguments, struct process_call call, struct capture *result, struct error *err)
 {
 	AUTO_STRV struct strv argv = { 0 };
 
 	strv_add(&argv, engine_program());
 	strv_add_all(&argv, arguments);
-	if (!process_run(&(struct process_call){ .argv = strv_words(&argv), .timeout = timeout }, result, err))
-		return false;
-	if (result->status == 0)
-		return true;
+	call.argv = strv_words(&argv);
+	return process_run(&call, result, err);
+}
 
+static bool fail_with_complaint(const struct capture *result, struct error *err)
+{
 	AUTO_STR char *complaint = engine_complaint(&result->err);
 
 	return fail(err, "%s", complaint);
 }
 
+bool engine_call(const char *const *arguments, double timeout, struct capture *result, struct error *err)
+{
+	return run(arguments, (struct process_call){ .timeout = timeout }, result, err) &&
+	       (result->status == 0 || fail_with_complaint(result, err));
+}
+
+/* In the words of Docker's clients and engines, and of Podman. A bare "not found" may be about anything. */
+static bool says_missing(const struct capture *result, const char *name)
+{
+	AUTO_STR char *no_network = str_format("network %s not found", name);
+
+	return str_mentions(result->err.data, WORDS("no such image", "no such container", "no such network",
+	                                            "no such object", "image not known", no_network));
+}
+
+bool engine_remove(const char *const *arguments, struct error *err)
+{
+	AUTO_CAPTURE struct capture result = { 0 };
+
+	return run(arguments, (struct process_call){ .timeout = 60, .uninterruptible = true }, &result, err) &&
+	       (result.status == 0 || says_missing(&result, "") ||
+	        strstr(buf_str(&result.err), "already in progress") || fail_with_complaint(&result, err));
+}
+
+bool engine_inspect(const char *kind, const char *name, cJSON **found, struct error *err)
+{
+	AUTO_CAPTURE struct capture result = { 0 };
+
+	*found = NULL;
+	if (!run(WORDS(kind, "inspect", "--", name), (struct process_call){ .timeout = 60 }, &result, err))
+		return false;
+	/* A wrapper may say "no" by its status alone. */
+	if (result.status == 1 && !result.err.size)
+		return true;
+	if (result.status != 0)
+		return says_missing(&result, name) || fail_with_complaint(&result, err);
+
+	AUTO_JSON cJSON *list = json_parse(buf_str(&result.out), result.out.size);
+
+	if (!cJSON_IsObject(json_first(list)))
+		return fail(err, "'%s %s inspect' printed no JSON list", engine_program(), kind);
+	*found = json_copy(json_first(list));
+	return true;
+}
+
 bool engine_check_rootless(struct error *err)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
-
-	if (engine_is_podman() || (geteuid() == 0 && !engine_is_rootless()) ||
-	    !engine_call(WORDS("info", "--format", "{{.SecurityOptions}}"), 30, &answer, NULL) ||
-	    !strstr(buf_str(&answer.out), "name="))
+	if (engine_is_podman() || (geteuid() == 0 && !engine_is_rootless()))
 		return true;
-	if (!strstr(buf_str(&answer.out), "name=rootless"))
+
+	struct engine_info info = engine_info_ask();
+
+	if (!info.answered)
+		return true;
+	if (!info.rootless)
 		return !engine_is_rootless() ||
 		       fail(err,
 		            "PILAB_ROOTLESS is set, but this engine is not rootless, so an agent would be root; unset it");
 	return engine_is_rootless() ||
 	       fail(err, "this Docker engine is rootless, so an agent could not write its files; set PILAB_ROOTLESS=1");
+}
+
+static bool fail_without_client(struct error *err)
+{
+	AUTO_STR char *daemon = path_find_program("dockerd");
+
+	if (str_equal(engine_program(), "docker") && (daemon || path_is_file("/usr/sbin/dockerd")))
+		return fail(
+		        err,
+		        "Docker's engine is installed, but its client 'docker' is not on PATH; install Docker's client (on Debian 13: apt install docker-cli)");
+	return fail(
+	        err,
+	        "'%s' is not installed, or not on PATH; install Docker (on Debian: apt install docker.io, and from Debian 13 also docker-cli)",
+	        engine_program());
 }
 
 bool engine_check(char **version, struct error *err)
@@ -86,9 +174,7 @@ bool engine_check(char **version, struct error *err)
 	const char *format = engine_is_podman() ? "{{.Client.Version}}" : "{{.Server.Version}}";
 
 	if (!program && !path_is_file(engine_program()))
-		return fail(err,
-		            "'%s' is not installed, or not on PATH; install Docker (on Debian: apt install docker.io)",
-		            engine_program());
+		return fail_without_client(err);
 	if (engine_call(WORDS("version", "--format", format), 30, &answer, &cause)) {
 		if (version)
 			*version = str_trimmed(buf_str(&answer.out));
@@ -96,6 +182,8 @@ bool engine_check(char **version, struct error *err)
 	}
 	if (engine_is_podman())
 		return fail(err, "Podman does not work (%s); 'podman info' may say why", cause.message);
+	if (engine_fault_is_lasting(&answer.err))
+		return fail(err, "%s", cause.message);
 	if (strcasestr(cause.message, "permission denied"))
 		return fail(
 		        err,

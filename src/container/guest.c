@@ -98,15 +98,9 @@ static bool ends_within(struct guest *guest, double seconds)
 	return true;
 }
 
-static bool remove_container(const struct guest *guest)
+static bool remove_container(struct guest *guest)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
-	struct process_call call = { .argv = WORDS(engine_program(), "rm", "--force", "--volumes", guest->container),
-		                     .timeout = 60,
-		                     .uninterruptible = true };
-
-	return process_run(&call, &answer, NULL) &&
-	       (answer.status == 0 || str_mentions(answer.err.data, WORDS("no such container", "already in progress")));
+	return engine_remove(WORDS("rm", "--force", "--volumes", guest->container), &guest->refusal);
 }
 
 /* `rm` finds nothing while the container is still being made, hence the rounds. */
@@ -114,8 +108,10 @@ static bool stop_container(struct guest *guest)
 {
 	for (int round = 0; !ends_within(guest, 1); round++) {
 		guest->forced = true;
-		if (!remove_container(guest) || round == 60)
+		if (!remove_container(guest))
 			return false;
+		if (round == 60)
+			return fail(&guest->refusal, "it still runs");
 	}
 	return true;
 }
@@ -184,31 +180,50 @@ bool guest_stop(struct guest *guest)
 	return guest->client_was_killed ? remove_container(guest) : gone;
 }
 
-enum fate guest_fate(const struct guest *guest, char **why)
+/* Appends what the engine has logged of the container so far. */
+static bool read_events(const struct guest *guest, struct strv *actions, struct error *err)
 {
 	AUTO_CAPTURE struct capture events = { 0 };
+	AUTO_STRV struct strv arguments = { 0 };
+
+	strv_add(&arguments, "events");
+	strv_format(&arguments, "--filter=container=%s", guest->container);
+	if (engine_is_podman()) {
+		/* Its log has no end, so the search is bounded, with room for a wrong clock. */
+		strv_format(&arguments, "--since=%.0f", guest->started - 7 * 24 * 3600);
+		strv_add(&arguments, "--stream=false", "--format={{.Status}}");
+	} else {
+		/* By the engine's clock: an earlier end would miss the last events, and a later one is waited for. */
+		struct engine_info engine = engine_info_ask();
+		AUTO_STR char *now = *engine.time ? str_copy(engine.time) : str_format("%.6f", clock_wall());
+
+		strv_format(&arguments, "--until=%s", now);
+		strv_add(&arguments, "--since=1", "--format={{.Action}}");
+	}
+	if (!engine_call(strv_words(&arguments), 60, &events, err))
+		return false;
+	strv_split(actions, buf_str(&events.out), "\n");
+	return true;
+}
+
+enum fate guest_fate(const struct guest *guest, char **why)
+{
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STRV struct strv actions = { 0 };
 
 	if (!guest->container)
 		return FATE_OWN_DOING;
 
-	AUTO_STR char *since = str_format("--since=%.3f", guest->started - 3600);
-	AUTO_STR char *until = str_format("--until=%.6f", clock_wall());
-	AUTO_STR char *filter = str_format("--filter=container=%s", guest->container);
 	AUTO_STR char *complaint = engine_complaint(&guest->complaints);
 
 	if (guest->client_was_killed) {
 		*why = str_format("the %s client was killed by signal %d", engine_program(), guest->status - 128);
 		return FATE_ENGINE;
 	}
-	if (!engine_call(WORDS("events", since, engine_is_podman() ? "--stream=false" : until, filter,
-	                       engine_is_podman() ? "--format={{.Status}}" : "--format={{.Action}}"),
-	                 60, &events, &err)) {
+	if (!read_events(guest, &actions, &err)) {
 		*why = str_format("the engine stopped answering: %s", err.message);
 		return FATE_ENGINE;
 	}
-	strv_split(&actions, buf_str(&events.out), "\n");
 	if (strv_has(&actions, "kill") && !guest->forced)
 		*why = str_copy("its container was stopped from outside pilab");
 	else if (!strv_has(&actions, "die") && !strv_has(&actions, "died"))
@@ -223,4 +238,5 @@ void guest_free(struct guest *guest)
 	guest_stop(guest);
 	drop_str(&guest->container);
 	buf_free(&guest->complaints);
+	error_clear(&guest->refusal);
 }

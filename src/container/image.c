@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "pilab/base/asset.h"
+#include "pilab/base/interrupt.h"
 #include "pilab/base/str.h"
 #include "pilab/container/engine.h"
 #include "pilab/format/digest.h"
@@ -12,35 +13,49 @@
 #define OWN_PREFIX "pi-lab:"
 #define RECIPE_LABEL "pilab.recipe"
 
-/* `format` starts with the id, which Podman writes without the name of its hash. */
-static char *inspect(const char *name, const char *format)
+bool image_find(const char *name, struct image *image, struct error *err)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
+	AUTO_JSON cJSON *json = NULL;
 
-	if (!engine_call(WORDS("image", "inspect", "--format", format, "--", name), 60, &answer, NULL))
-		return NULL;
+	/* An engine that does not answer at all gets the advice of engine_check. */
+	if (!engine_inspect("image", name, &json, err)) {
+		AUTO_ERROR struct error absent = { 0 };
 
-	AUTO_STR char *text = str_trimmed(buf_str(&answer.out));
+		if (interrupt_signal() || engine_check(NULL, &absent))
+			return fail(err, "the engine cannot look up the image '%s'", name);
+		if (err)
+			error_clear(err);
+		return fail(err, "%s", absent.message);
+	}
 
-	return strspn(text, "0123456789abcdef") == 64 ? str_format("sha256:%s", text) : take_str(&text);
+	const char *id = json_str(json, "Id");
+
+	/* Podman writes it without the name of its hash. */
+	if (id)
+		image->id = str_format("%s%s", strchr(id, ':') ? "" : "sha256:", id);
+	image->recipe = str_copy(cJSON_GetStringValue(json_member(json_get(json, "Config.Labels"), RECIPE_LABEL)));
+	json_strings(json_get(json, "RootFS.Layers"), &image->layers);
+	return true;
+}
+
+void image_free(struct image *image)
+{
+	drop_str(&image->id);
+	drop_str(&image->recipe);
+	strv_free(&image->layers);
 }
 
 char *image_id(const char *name)
 {
-	return inspect(name, "{{.Id}}");
+	AUTO_IMAGE struct image image = { 0 };
+
+	return image_find(name, &image, NULL) ? take_str(&image.id) : NULL;
 }
 
 char *image_own_name(const char *pi_version)
 {
 	return str_equal(pi_version, IMAGE_PI_VERSION) ? str_copy(IMAGE_DEFAULT)
 	                                               : str_format(OWN_PREFIX "%s", pi_version);
-}
-
-static bool engine_has_bridge(void)
-{
-	AUTO_CAPTURE struct capture answer = { 0 };
-
-	return engine_is_podman() || engine_call(WORDS("network", "inspect", "bridge"), 60, &answer, NULL);
 }
 
 static bool fail_with_log(const struct capture *build, struct error *err)
@@ -63,17 +78,22 @@ static bool fail_with_log(const struct capture *build, struct error *err)
 	return fail(err, "the build failed; its log ends:\n  %s", plain);
 }
 
-bool image_build(const char *tag, const char *dockerfile, const char *context, const char *const *options,
-                 struct error *err)
+static bool build(const char *tag, const char *dockerfile, const char *context, const char *const *options,
+                  struct error *err)
 {
 	AUTO_STRV struct strv argv = { 0 };
 	AUTO_STRV struct strv env = { 0 };
-	AUTO_CAPTURE struct capture build = { 0 };
+	AUTO_CAPTURE struct capture log = { 0 };
+	AUTO_JSON cJSON *bridge = NULL;
 
+	if (!engine_is_podman() && !engine_inspect("network", "bridge", &bridge, err))
+		return false;
 	strv_add(&argv, engine_program(), "build", "--force-rm", "--tag", tag);
-	process_env_without(&env, WORDS(NULL));
+	/* An attestation holds the time of the build, so each build would give the same image a new id. */
+	process_env_without(&env, WORDS("BUILDX_NO_DEFAULT_ATTESTATIONS"));
+	strv_add(&env, "BUILDX_NO_DEFAULT_ATTESTATIONS=1");
 	/* On an engine with no bridge, a build reaches its packages only this way. */
-	if (!engine_has_bridge()) {
+	if (!engine_is_podman() && !bridge) {
 		strv_add(&argv, "--network", "host");
 		if (!getenv("DOCKER_BUILDKIT"))
 			strv_add(&env, "DOCKER_BUILDKIT=0");
@@ -83,7 +103,17 @@ bool image_build(const char *tag, const char *dockerfile, const char *context, c
 
 	struct process_call call = { .argv = strv_words(&argv), .env = strv_words(&env), .input = dockerfile };
 
-	return process_run(&call, &build, err) && (build.status == 0 || fail_with_log(&build, err));
+	return process_run(&call, &log, err) && (log.status == 0 || fail_with_log(&log, err));
+}
+
+char *image_build(const char *tag, const char *dockerfile, const char *context, const char *const *options,
+                  struct error *err)
+{
+	AUTO_IMAGE struct image image = { 0 };
+
+	if (build(tag, dockerfile, context, options, err) && image_find(tag, &image, err) && !image.id)
+		fail(err, "the engine lost the image '%s' after building it", tag);
+	return take_str(&image.id);
 }
 
 static char *own_recipe(void)
@@ -91,23 +121,27 @@ static char *own_recipe(void)
 	return digest_str(asset_text("container/Dockerfile"));
 }
 
-bool image_build_own(const char *pi_version, const char *base, struct error *err)
+char *image_build_own(const char *pi_version, const char *base, struct error *err)
 {
 	AUTO_STRV struct strv options = { 0 };
 	AUTO_STR char *tag = image_own_name(pi_version);
 	AUTO_STR char *recipe = own_recipe();
-	AUTO_STR char *local_base = base ? NULL : image_id(IMAGE_LOCAL_BASE);
+	AUTO_IMAGE struct image local_base = { 0 };
 
+	if (!base && !image_find(IMAGE_LOCAL_BASE, &local_base, err))
+		return NULL;
 	strv_format(&options, "--build-arg=PI_VERSION=%s", pi_version);
 	strv_format(&options, "--label=" RECIPE_LABEL "=%s", recipe);
-	if (base || local_base)
+	if (base || local_base.id)
 		strv_format(&options, "--build-arg=BASE=%s", base ? base : IMAGE_LOCAL_BASE);
-	if (image_build(tag, asset_text("container/Dockerfile"), NULL, strv_words(&options), err))
-		return true;
-	return fail(
-	        err,
-	        "cannot build the image %s (with no registry in reach, use 'pilab image build --base IMAGE' or scripts/quickstart)",
-	        tag);
+
+	char *id = image_build(tag, asset_text("container/Dockerfile"), NULL, strv_words(&options), err);
+
+	if (!id)
+		fail(err,
+		     "cannot build the image %s (with no registry in reach, use 'pilab image build --base IMAGE' or scripts/quickstart)",
+		     tag);
+	return id;
 }
 
 /* The version of Pi in an image of pilab's own, or NULL for anyone else's. */
@@ -128,17 +162,15 @@ bool image_is_own(const char *name)
 
 char *image_require(const char *name, notifier *notify, struct error *err)
 {
-	AUTO_STR char *found =
-	        inspect(name, "{{.Id}} {{if .Config.Labels}}{{index .Config.Labels \"" RECIPE_LABEL "\"}}{{end}}");
+	AUTO_IMAGE struct image found = { 0 };
 	AUTO_STR char *recipe = own_recipe();
 	const char *version = own_version(name);
-	const char *label = found ? strchr(found, ' ') : NULL;
 
-	/* An image without the label is the user's, whatever it is called. */
-	if (found && (!version || !label || str_equal(label + 1, recipe)))
-		return str_copy_n(found, strcspn(found, " "));
-	if (!engine_check(NULL, err))
+	if (!image_find(name, &found, err))
 		return NULL;
+	/* An image without the label is the user's, whatever it is called. */
+	if (found.id && (!version || str_blank(found.recipe) || str_equal(found.recipe, recipe)))
+		return take_str(&found.id);
 	if (!version) {
 		fail(err,
 		     "the engine has no image '%s'; get it with '%s pull' or '%s build', or leave out 'image' to use pilab's own ('pilab image build')",
@@ -151,12 +183,5 @@ char *image_require(const char *name, notifier *notify, struct error *err)
 	        str_format("Building the image %s with Pi %s; this takes a few minutes, once.", tag, version);
 
 	notify(message);
-	if (!image_build_own(version, NULL, err))
-		return NULL;
-
-	char *id = image_id(tag);
-
-	if (!id)
-		fail(err, "the engine lost the image '%s' after building it", tag);
-	return id;
+	return image_build_own(version, NULL, err);
 }

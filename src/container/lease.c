@@ -14,6 +14,8 @@
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/container/engine.h"
+#include "pilab/container/hold.h"
+#include "pilab/format/digest.h"
 
 #define LEASE_LABEL "pilab.lease"
 #define HOST_LABEL "pilab.host"
@@ -50,7 +52,9 @@ bool lease_take(struct lease *lease, const char *home, struct error *err)
 	AUTO_STR char *draft = str_format("%s/new-%s", tmp, id);
 	AUTO_STR char *note = path_join(draft, "stage");
 
-	*lease = (struct lease){ path_join(tmp, id), str_format("%s/" STAGE_PREFIX "%s", absolute, id), -1 };
+	*lease = (struct lease){ .dir = path_join(tmp, id),
+		                 .stage = str_format("%s/" STAGE_PREFIX "%s", absolute, id),
+		                 .lock = -1 };
 	/* It gets its name once it is locked, so that no sweep takes it for dead. */
 	if (!dir_create(draft, err) || !file_write_str(note, lease->stage, err))
 		return false;
@@ -88,8 +92,11 @@ void lease_release(struct lease *lease)
 	if (!lease->dir)
 		return;
 	drop_fd(&lease->lock);
-	if (is_dead(lease->dir))
+	if (is_dead(lease->dir)) {
+		holds_release(strv_words(&lease->holds), NULL);
 		remove_folders(lease->dir, &removed, NULL);
+	}
+	strv_free(&lease->holds);
 	drop_str(&lease->dir);
 	drop_str(&lease->stage);
 }
@@ -110,6 +117,25 @@ void lease_label(struct container *container, const char *dir)
 
 	container_label(container, LEASE_LABEL, dir);
 	container_label(container, HOST_LABEL, host);
+}
+
+/* A tag has no room for the lease's path. So a hold's owner is a digest of the place, followed by the lease's id. */
+static char *owner_prefix(const char *tmp)
+{
+	AUTO_STR char *host = host_name();
+	AUTO_STR char *place = str_format("%s %s", host, tmp);
+	AUTO_STR char *digest = digest_str(place);
+
+	return str_format("%.8s-", digest);
+}
+
+bool lease_hold_image(struct lease *lease, const char *image_id, struct error *err)
+{
+	AUTO_STR char *tmp = path_parent(lease->dir);
+	AUTO_STR char *prefix = owner_prefix(tmp);
+	AUTO_STR char *owner = str_format("%s%s", prefix, path_base(lease->dir));
+
+	return hold_take(&lease->holds, owner, image_id, err);
 }
 
 bool leases_sweep_folders(struct strv *removed, struct error *err)
@@ -143,7 +169,7 @@ void leases_sweep_stages(const char *home)
 	}
 }
 
-bool leases_sweep_containers(struct strv *removed, struct error *err)
+static bool sweep_containers(struct strv *removed, struct error *err)
 {
 	AUTO_CAPTURE struct capture listing = { 0 };
 	AUTO_STRV struct strv lines = { 0 };
@@ -151,20 +177,52 @@ bool leases_sweep_containers(struct strv *removed, struct error *err)
 	AUTO_STR char *filter = str_format("label=" HOST_LABEL "=%s", host);
 	const char *format = engine_is_podman() ? "{{.Names}} {{index .Labels \"" LEASE_LABEL "\"}}"
 	                                        : "{{.Names}} {{.Label \"" LEASE_LABEL "\"}}";
+	bool ok = true;
 
 	if (!engine_call(WORDS("ps", "--all", "--filter", filter, "--format", format), 60, &listing, err))
 		return false;
 	strv_split(&lines, buf_str(&listing.out), "\n");
 	STRV_EACH(name, &lines) {
-		AUTO_CAPTURE struct capture removal = { 0 };
 		char *space = strchr(name, ' ');
 
 		if (!space || space[1] != '/' || !is_dead(space + 1))
 			continue;
 		*space = '\0';
-		/* It may be going by itself at this moment. */
-		if (engine_call(WORDS("rm", "--force", "--volumes", name), 60, &removal, NULL))
+		if (engine_remove(WORDS("rm", "--force", "--volumes", name), ok ? err : NULL))
 			strv_format(removed, "container %s", name);
+		else
+			ok = fail(ok ? err : NULL, "cannot remove the container %s", name);
 	}
-	return true;
+	return ok;
+}
+
+static bool sweep_holds(struct strv *removed, struct error *err)
+{
+	AUTO_STR char *tmp = path_private_tmp(err);
+	AUTO_STR char *prefix = tmp ? owner_prefix(tmp) : NULL;
+	AUTO_STRV struct strv holds = { 0 };
+	bool ok = true;
+
+	if (!prefix || !holds_list(prefix, &holds, err))
+		return false;
+	STRV_EACH(hold, &holds) {
+		AUTO_STR char *owner = hold_owner(hold);
+		AUTO_STR char *dir = path_join(tmp, owner + strlen(prefix));
+
+		if (!is_dead(dir))
+			continue;
+		if (holds_release(WORDS(hold), ok ? err : NULL))
+			strv_format(removed, "tag %s", hold);
+		else
+			ok = fail(ok ? err : NULL, "cannot remove the tag %s", hold);
+	}
+	return ok;
+}
+
+/* Containers first, since the engine keeps the last tag of an image that one uses. */
+bool leases_sweep_engine(struct strv *removed, struct error *err)
+{
+	bool ok = sweep_containers(removed, err);
+
+	return sweep_holds(removed, ok ? err : NULL) && ok;
 }

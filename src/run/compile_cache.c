@@ -54,7 +54,7 @@ bool compile_cache_is_due(const cJSON *facts, size_t trials)
 
 static bool warm(const struct job *job, const cJSON *facts, const char *dir)
 {
-	AUTO_CONTAINER struct container container = { 0 };
+	AUTO_CONTAINER struct container container = { .engine = job->engine };
 	AUTO_CAPTURE struct capture output = { 0 };
 
 	container_mount(&container, dir, JOB_COMPILE_CACHE, true);

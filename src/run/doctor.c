@@ -40,13 +40,32 @@ cJSON *doctor_bare_experiment(void)
 	return experiment_of_task(task);
 }
 
+static void describe_engine(struct doctor *doctor, const char *version)
+{
+	struct engine_info info = engine_info_ask();
+	AUTO_STR char *memory = quantity_show_bytes((double)info.memory);
+
+	if (info.answered)
+		doctor_find(doctor, HEALTH_OK, "engine", "%s %s answers, with %zu CPU%s and %s", engine_program(),
+		            version, info.cpus, str_plural(info.cpus), memory);
+	else
+		doctor_find(
+		        doctor, HEALTH_DOUBTFUL, "engine",
+		        "%s %s answers, but does not tell its CPUs and its clock, so this machine's are assumed; see '%s info'",
+		        engine_program(), version, engine_program());
+	if (info.selinux)
+		doctor_find(
+		        doctor, HEALTH_DOUBTFUL, "engine",
+		        "SELinux would keep a container from reading its mounts, so pilab's run with label=disable; the rest of the boundary stands");
+}
+
 static bool examine_engine(struct doctor *doctor)
 {
 	AUTO_ERROR struct error err = { 0 };
 	AUTO_STR char *version = NULL;
 
 	if (engine_check(&version, &err))
-		doctor_find(doctor, HEALTH_OK, "engine", "%s %s answers", engine_program(), version);
+		describe_engine(doctor, version);
 	else
 		doctor_find(doctor, HEALTH_BROKEN, "engine", "%s", err.message);
 	return !err.message;
@@ -117,6 +136,7 @@ static void on_probe(void *context, size_t index, const cJSON *message)
 	struct examination *examination = context;
 	const cJSON *job = cJSON_GetArrayItem(examination->jobs, (int)index), *probe = json_get(message, "probe");
 	const char *name = json_str(job, "condition.name");
+	bool is_contained = isolation_of(json_get(job, "condition")) != ISOLATION_HOST;
 	AUTO_STRV struct strv faults = { 0 };
 
 	if (json_str(message, "error"))
@@ -127,7 +147,12 @@ static void on_probe(void *context, size_t index, const cJSON *message)
 	boundary_faults(probe, job, &faults);
 	STRV_EACH(fault, &faults)
 		doctor_find(examination->doctor, HEALTH_DOUBTFUL, "container", "condition %s: %s", name, fault);
-	if (!faults.count && isolation_of(json_get(job, "condition")) != ISOLATION_HOST)
+	if (is_contained && json_size(probe, "work_owner") != json_size(probe, "uid"))
+		doctor_find(
+		        examination->doctor, HEALTH_DOUBTFUL, "container",
+		        "condition %s: the work tree shows as another user's, as with Docker Desktop; use an image with git 2.38 or later, since an older git refuses it for \"dubious ownership\"",
+		        name);
+	if (!faults.count && is_contained)
 		doctor_find(examination->doctor, HEALTH_OK, "container",
 		            "condition %s: starts hardened, and sees its folders", name);
 	strv_add_owned(&examination->boundaries, boundary_describe(probe, job));

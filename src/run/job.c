@@ -24,6 +24,7 @@ bool job_open(struct job *job, cJSON *json, struct link *link, struct error *err
 		.stage = json_str(json, "stage"),
 		.lease = json_str(json, "lease"),
 		.owner = { user.uid, user.gid },
+		.engine = engine_info_parse(json_get(json, "engine")),
 		.link = link,
 	};
 	if (!job->stage || !job->lease || !json_str(json, "objects"))
@@ -71,6 +72,7 @@ void job_container(const struct job *job, struct container *container, const cha
 		            .cpus = json_num(limits, "cpus"),
 		            .pids = json_num(limits, "pids"),
 		            .file_size = json_num(limits, "disk") },
+		.engine = job->engine,
 	};
 	lease_label(container, job->lease);
 	container_mount(container, runtime, JOB_RUNTIME, false);

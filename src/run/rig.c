@@ -1,11 +1,13 @@
 #include "pilab/run/rig.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "pilab/agent/facts.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/format/quantity.h"
 #include "pilab/run/compile_cache.h"
 #include "pilab/run/identity.h"
 #include "pilab/run/placement.h"
@@ -31,9 +33,15 @@ void rig_init(struct rig *rig, cJSON *experiment, notifier *notify)
 	rig->cells = mem_new(rig->task_count * rig->condition_count, sizeof(cJSON *));
 }
 
+/* Pi's catalogue is read before the stage opens. That image is held when a cell comes to use it. */
+static bool use_image(struct rig *rig, const char *id, struct error *err)
+{
+	return !rig->stage.lease.dir || stage_use_image(&rig->stage, id, err);
+}
+
 static const cJSON *remember(struct rig *rig, const char *key, const char *id, struct error *err)
 {
-	cJSON *facts = id ? facts_of_image(id, err) : NULL;
+	cJSON *facts = id && use_image(rig, id, err) ? facts_of_image(id, err) : NULL;
 
 	return facts ? json_set(rig->images, key, facts) : NULL;
 }
@@ -41,18 +49,16 @@ static const cJSON *remember(struct rig *rig, const char *key, const char *id, s
 const cJSON *rig_image(struct rig *rig, const char *name, struct error *err)
 {
 	name = name ? name : IMAGE_DEFAULT;
-	if (json_member(rig->images, name))
-		return json_member(rig->images, name);
+
+	const cJSON *facts = json_member(rig->images, name);
+
+	if (facts)
+		return use_image(rig, json_str(facts, "id"), err) ? facts : NULL;
 
 	AUTO_STR char *id = image_require(name, rig->notify, err);
-	const cJSON *facts = remember(rig, name, id, err);
 
-	if (id && !facts && strstr(err->message, "docker-init"))
-		fail(err,
-		     "the engine has no init program for its containers; install it (on Debian: apt install tini)");
-	else if (id && !facts && str_mentions(err->message, WORDS("OCI runtime", "Error response from daemon")))
-		fail(err, "the engine cannot start a container");
-	else if (id && !facts)
+	facts = remember(rig, name, id, err);
+	if (!facts && err->errnum == ENOEXEC)
 		fail(err,
 		     "cannot use the image '%s', which needs 'sh', 'node' and 'pi' ('pilab image build' makes one)",
 		     name);
@@ -149,12 +155,40 @@ static const cJSON *image_for(struct rig *rig, const cJSON *task, const char *na
 	AUTO_STR char *id = task_image_build(&rig->stage, task, base, rig->notify, err);
 	const cJSON *facts = remember(rig, key, id, err);
 
-	if (id && !facts)
+	if (!facts && err->errnum == ENOEXEC)
 		fail(err,
 		     "pilab's Node does not run in it; it needs 'sh' and glibc, as Debian and Ubuntu have and Alpine has not");
 	if (!facts)
 		fail(err, "the image of task %s", json_str(task, "name"));
 	return facts;
+}
+
+/* The settings stay as they are written, so that a run has the same hashes on any engine. */
+static void warn_of_small_engine(const struct rig *rig)
+{
+	const struct engine_info *engine = &rig->stage.engine;
+	AUTO_STRV struct strv warnings = { 0 };
+	double cpus = 0, memory = 0;
+
+	for (size_t i = 0; i < rig->task_count * rig->condition_count; i++) {
+		cpus = fmax(cpus, json_num(rig->cells[i], "settings.limits.cpus"));
+		memory = fmax(memory, json_num(rig->cells[i], "settings.limits.memory"));
+	}
+
+	AUTO_STR char *has = quantity_show_bytes((double)engine->memory);
+	AUTO_STR char *wanted = quantity_show_bytes(memory);
+
+	if (engine->cpus && cpus > (double)engine->cpus)
+		strv_format(&warnings,
+		            "warning: the engine has %zu CPU%s, so a trial gets no more, though limits.cpus is %g",
+		            engine->cpus, str_plural(engine->cpus), cpus);
+	if (engine->memory && memory > (double)engine->memory)
+		strv_format(
+		        &warnings,
+		        "warning: the engine has %s of memory, so a trial may run out before its limits.memory of %s",
+		        has, wanted);
+	STRV_EACH(warning, &warnings)
+		rig->notify(warning);
 }
 
 bool rig_find_images(struct rig *rig, struct error *err)
@@ -170,6 +204,7 @@ bool rig_find_images(struct rig *rig, struct error *err)
 			return false;
 		json_set(cell, "image", json_copy(facts));
 	}
+	warn_of_small_engine(rig);
 	return true;
 }
 

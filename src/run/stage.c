@@ -26,7 +26,7 @@ static void sweep(void)
 
 	/* The engine is asked only when a dead run's folder shows that there may be something to find. */
 	if (leases_sweep_folders(&removed, NULL) && removed.count)
-		leases_sweep_containers(&removed, NULL);
+		leases_sweep_engine(&removed, NULL);
 }
 
 bool stage_open(struct stage *stage, const char *dir, struct error *err)
@@ -41,6 +41,15 @@ bool stage_open(struct stage *stage, const char *dir, struct error *err)
 	stage->runtime = path_join(stage->lease.stage, "runtime");
 	stage->objects_dir = path_join(dir ? home : stage->lease.stage, "objects");
 	return write_runtime(stage->runtime, err) && objects_open(&stage->objects, stage->objects_dir, err);
+}
+
+bool stage_use_image(struct stage *stage, const char *image_id, struct error *err)
+{
+	if (!lease_hold_image(&stage->lease, image_id, err))
+		return false;
+	if (!stage->engine.answered)
+		stage->engine = engine_info_ask();
+	return true;
 }
 
 void stage_close(struct stage *stage)
@@ -60,5 +69,6 @@ cJSON *stage_job(const struct stage *stage, const char *kind)
 	json_set_str(job, "stage", stage->lease.stage);
 	json_set_str(job, "runtime", stage->runtime);
 	json_set_str(job, "objects", stage->objects_dir);
+	json_set(job, "engine", engine_info_json(&stage->engine));
 	return job;
 }

@@ -73,22 +73,13 @@ static char *recipe_tag(const cJSON *task, notifier *notify, struct error *err)
 	return tag_for("pi-lab-tools", content.data);
 }
 
-static char *built(const char *tag, const char *dockerfile, const char *context, struct error *err)
-{
-	char *id = image_build(tag, dockerfile, context, WORDS(NULL), err) ? image_id(tag) : NULL;
-
-	if (!id && !err->message)
-		fail(err, "the engine lost the image '%s' after building it", tag);
-	return id;
-}
-
 static char *build_tools(struct stage *stage, const cJSON *task, notifier *notify, struct error *err)
 {
 	AUTO_STR char *tag = recipe_tag(task, notify, err);
-	char *id = tag ? image_id(tag) : NULL;
+	AUTO_IMAGE struct image cached = { 0 };
 
-	if (id || !tag)
-		return id;
+	if (!tag || !image_find(tag, &cached, err) || cached.id)
+		return take_str(&cached.id);
 
 	AUTO_STR char *message =
 	        str_format("Building the image of task %s; this is done once.", json_str(task, "name"));
@@ -99,7 +90,7 @@ static char *build_tools(struct stage *stage, const cJSON *task, notifier *notif
 	if (!files ||
 	    (context && !(dir_remove(context, err) && tree_checkout(&stage->objects, files, context, NULL, err))))
 		return NULL;
-	return built(tag, json_str(task, "recipe"), context, err);
+	return image_build(tag, json_str(task, "recipe"), context, WORDS(NULL), err);
 }
 
 /* `FROM` takes no bare id on every builder, so each image gets a name made from its id. */
@@ -133,16 +124,29 @@ static void add_layers(struct buf *recipe, const cJSON *donor, const char *donor
 	buf_add_str(recipe, "ENV PATH=\"${PATH}:/opt/pilab/bin\"\n");
 }
 
-static bool is_built_on(const char *id, const char *base)
+static void link_npm(struct buf *recipe, const cJSON *donor)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
-	AUTO_STRV struct strv layers = { 0 };
+	const char *scripts = json_str(donor, "unlinked_npm");
 
-	if (!engine_call(WORDS("image", "inspect", "--format", "{{range .RootFS.Layers}}{{.}} {{end}}", id, base), 60,
-	                 &answer, NULL))
+	if (scripts)
+		buf_format(
+		        recipe,
+		        "USER root\nRUN cd /opt/pilab/bin && ln -sf '%s/npm-cli.js' npm && ln -sf '%s/npx-cli.js' npx\n",
+		        scripts, scripts);
+}
+
+static bool is_built_on(const char *id, const char *base_id)
+{
+	AUTO_IMAGE struct image image = { 0 };
+	AUTO_IMAGE struct image base = { 0 };
+
+	if (!image_find(id, &image, NULL) || !image_find(base_id, &base, NULL) || !base.layers.count ||
+	    image.layers.count < base.layers.count)
 		return false;
-	strv_split(&layers, buf_str(&answer.out), "\n");
-	return layers.count == 2 && str_starts(layers.items[0], layers.items[1]);
+	for (size_t i = 0; i < base.layers.count; i++)
+		if (!str_equal(image.layers.items[i], base.layers.items[i]))
+			return false;
+	return true;
 }
 
 /* An image that was built on the donor has its Node and Pi, unless it went on to remove or replace them. */
@@ -156,18 +160,22 @@ static bool has_agent(const char *id, const cJSON *donor)
 	return facts != NULL;
 }
 
-static char *with_agent(const char *tools, const cJSON *donor, notifier *notify, struct error *err)
+static char *with_agent(const cJSON *task, const char *tools, const cJSON *donor, notifier *notify, struct error *err)
 {
 	AUTO_BUF struct buf recipe = { 0 };
+	AUTO_IMAGE struct image cached = { 0 };
 
 	buf_format(&recipe, "%s %s\n", tools, json_str(donor, "id"));
 	add_layers(&recipe, donor, "DONOR");
+	/* A resume needs the same id if the task names its image, so one that pilab 0.1.0 built without npm still
+	 * serves. */
+	if (!json_get(task, "image"))
+		link_npm(&recipe, donor);
 
 	AUTO_STR char *tag = tag_for("pi-lab-task", recipe.data);
-	char *id = image_id(tag);
 
-	if (id)
-		return id;
+	if (!image_find(tag, &cached, err) || cached.id)
+		return take_str(&cached.id);
 	if (has_agent(tools, donor))
 		return str_copy(tools);
 
@@ -180,7 +188,8 @@ static char *with_agent(const char *tools, const cJSON *donor, notifier *notify,
 	buf_truncate(&recipe, 0);
 	buf_format(&recipe, "FROM %s\n", tools_name);
 	add_layers(&recipe, donor, donor_name);
-	return built(tag, recipe.data, NULL, err);
+	link_npm(&recipe, donor);
+	return image_build(tag, recipe.data, NULL, WORDS(NULL), err);
 }
 
 char *task_image_build(struct stage *stage, const cJSON *task, const cJSON *donor, notifier *notify, struct error *err)
@@ -188,5 +197,8 @@ char *task_image_build(struct stage *stage, const cJSON *task, const cJSON *dono
 	AUTO_STR char *tools = json_str(task, "image") ? image_require(json_str(task, "image"), notify, err)
 	                                               : build_tools(stage, task, notify, err);
 
-	return tools ? with_agent(tools, donor, notify, err) : NULL;
+	/* The user's own image may be rebuilt at any time. */
+	if (!tools || (json_get(task, "image") && !stage_use_image(stage, tools, err)))
+		return NULL;
+	return with_agent(task, tools, donor, notify, err);
 }

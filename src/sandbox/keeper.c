@@ -121,7 +121,8 @@ static bool provide_cache(struct keeper *keeper, const char *volume, struct erro
 	AUTO_STR char *name = str_format("%s-cache", keeper->container.name);
 	AUTO_CONTAINER struct container opener = { .name = name,
 		                                   .image = keeper->image,
-		                                   .limits = keeper->container.limits };
+		                                   .limits = keeper->container.limits,
+		                                   .engine = keeper->container.engine };
 	AUTO_STRV struct strv argv = { 0 };
 	AUTO_STRV struct strv env = { 0 };
 	AUTO_CAPTURE struct capture result = { 0 };
@@ -188,13 +189,12 @@ static bool await_word(const struct keeper *keeper, const char *word, struct buf
 
 static bool identify(struct keeper *keeper, struct error *err)
 {
-	AUTO_CAPTURE struct capture answer = { 0 };
+	AUTO_JSON cJSON *found = NULL;
 
-	if (!engine_call(WORDS("container", "inspect", "--format", "{{.Id}}", keeper->container.name), 60, &answer,
-	                 err))
+	if (!engine_inspect("container", keeper->container.name, &found, err))
 		return false;
-	keeper->id = str_trimmed(buf_str(&answer.out));
-	return true;
+	keeper->id = str_copy(json_str(found, "Id"));
+	return keeper->id || fail(err, "the container %s ended as soon as it had started", keeper->container.name);
 }
 
 bool keeper_start(struct keeper *keeper, notifier *notify, struct error *err)
@@ -205,6 +205,7 @@ bool keeper_start(struct keeper *keeper, notifier *notify, struct error *err)
 
 	if (!(keeper->container.image = keeper->image = image_require(image, notify, err)))
 		return false;
+	keeper->container.engine = engine_info_ask();
 	if (!choose_user(keeper, err) || !provide_accounts(keeper, err) ||
 	    (cache && !provide_cache(keeper, cache, err)))
 		return false;
@@ -220,12 +221,7 @@ bool keeper_start(struct keeper *keeper, notifier *notify, struct error *err)
 
 static void remove_container(const struct keeper *keeper)
 {
-	AUTO_CAPTURE struct capture result = { 0 };
-	struct process_call call = { .argv = WORDS(engine_program(), "rm", "--force", keeper->id),
-		                     .timeout = 60,
-		                     .uninterruptible = true };
-
-	if (!process_run(&call, &result, NULL))
+	if (!engine_remove(WORDS("rm", "--force", keeper->id), NULL))
 		kill(keeper->client, SIGKILL);
 }
 

@@ -69,17 +69,25 @@ solver() {
 	lacks "$output" Building
 }
 
-@test "an image with no Node gets pilab's, behind its own programs" {
+@test "an image with no Node gets pilab's, with npm, behind its own programs" {
 	local name=pilab-test-no-node:${MARK#*=}
-	dockerfile Dockerfile 'RUN rm -r /usr/local/bin/node /usr/local/bin/pi /usr/local/lib/node_modules' 'USER nobody'
-	DOCKER_BUILDKIT=0 docker build --quiet --network none --tag "$name" - <Dockerfile
-	task t 'test "$(command -v pi)" = /opt/pilab/bin/pi' "image: $name"
+	dockerfile Dockerfile 'RUN rm -r /usr/local/bin/node /usr/local/bin/np? /usr/local/bin/pi /usr/local/lib/node*' 'USER nobody'
+	docker build --quiet --network none --tag "$name" - <Dockerfile
+	task t 'test "$(command -v pi)" = /opt/pilab/bin/pi && npm --version && npx --version' "image: $name"
 	experiment t "$(solver 'node -e "" && touch done')" <<<'trials: 1'
 	lab
 	contains "$stderr" 'Adding Node and Pi'
 	holds '.trials[0].verdict == "PASS"'
 	run -0 "$PILAB" check t
 	lacks "$output" 'Adding Node'
+}
+
+@test "a Dockerfile with no Node can verify with npm" {
+	cp -r "$TASKS/node" t
+	echo 'dockerfile: Dockerfile' >>t/task.yaml
+	dockerfile t/Dockerfile 'RUN rm -r /usr/local/bin/node /usr/local/bin/np? /usr/local/bin/pi /usr/local/lib/node*'
+	contains "$(<t/task.yaml)" 'npm test'
+	run -0 "$PILAB" check t
 }
 
 @test "a failing build shows its log, and is nobody's FAIL" {

@@ -7,14 +7,18 @@
 #include "pilab/container/arguments.h"
 #include "pilab/format/json.h"
 
-/* {id, node, node_command: [ARGV…]}, and with Pi {pi: [ARGV…], pi_root, pi_version}. NULL if no Node runs in it. */
+/*
+ * {id, node, node_command: [ARGV…]}, with Pi {pi: [ARGV…], pi_root, pi_version}, and {unlinked_npm: FOLDER} if npm's
+ * scripts have no link beside `node`. NULL on failure; `errnum` is then ENOEXEC if the image is at fault, not the
+ * engine.
+ */
 cJSON *facts_of_image(const char *image_id, struct error *err);
 /* The same for this machine, without `id`. */
 cJSON *facts_of_host(struct error *err);
 /* {providers: [{name, key_variables, models: [{id, api, url, context, price}]}]} */
 cJSON *facts_catalogue(const char *image_id, struct error *err);
 
-/* Runs the command and options of `container` in a hardened one of this image, with `script` as its input. */
+/* Runs the command, options and `engine` of `container` in a hardened one of this image, with `script` as its input. */
 MUST_USE bool facts_run_script(const struct container *container, const char *image_id, const char *script,
                                struct capture *output, struct error *err);
 

@@ -7,8 +7,11 @@
 
 #include "pilab/base/error.h"
 #include "pilab/base/strv.h"
+#include "pilab/container/engine_info.h"
 
 #define CONTAINER_HOME "/home/agent"
+/* Where a run mounts pilab's own scripts. */
+#define CONTAINER_RUNTIME "/pilab"
 
 struct container_limits {
 	double memory, swap, cpus, pids;
@@ -27,6 +30,7 @@ struct container {
 	const char *accounts; /* a folder that container_write_accounts filled */
 	struct container_user user;
 	struct container_limits limits;
+	struct engine_info engine;
 	bool network;        /* the engine's default network instead of none */
 	bool detached;       /* instead of attached through its standard streams */
 	bool kept;           /* after it stops, instead of being removed */

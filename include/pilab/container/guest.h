@@ -17,6 +17,7 @@ struct guest {
 	int status;      /* after guest_stop */
 	bool forced, client_was_killed;
 	struct buf complaints; /* the start of its stderr */
+	struct error refusal;  /* why the engine did not remove it, after guest_stop failed */
 };
 
 /* What the engine says of a container that ended oddly. */

@@ -8,7 +8,7 @@
 #include "pilab/workspace/checkout.h"
 
 /* Where the runtime's files are in every container. */
-#define JOB_RUNTIME "/pilab"
+#define JOB_RUNTIME CONTAINER_RUNTIME
 #define JOB_COMPILE_CACHE JOB_RUNTIME "/compiled"
 
 struct job {
@@ -21,6 +21,7 @@ struct job {
 	char *scratch; /* an empty folder on the stage */
 	struct objects objects;
 	struct owner owner; /* of the files that a container writes to */
+	struct engine_info engine;
 	struct link *link;
 };
 

@@ -48,6 +48,7 @@ function probe(env) {
 	return {
 		uid: process.getuid?.(),
 		gid: process.getgid?.(),
+		work_owner: fs.statSync(".").uid,
 		capabilities: field("CapEff"),
 		capability_bound: field("CapBnd"),
 		no_new_privileges: field("NoNewPrivs") === "1",

@@ -12,6 +12,7 @@ import { engine } from "./shell.ts";
 /** KEEPER_PROTOCOL of sandbox/keeper.h. */
 const PROTOCOL = 1;
 const ENGINE_TIMEOUT_MS = 60_000;
+const GONE = /no such (container|object)|already in progress/i;
 
 export interface Request {
 	name: string;
@@ -51,10 +52,13 @@ export async function callEngine(...args: string[]): Promise<string> {
 	}
 }
 
-/** Undefined also when no engine answers; starting a container then says so. */
+/** Undefined if the engine has no such container. Any other error of the engine's is thrown. */
 export async function findContainer(name: string): Promise<Found | undefined> {
 	// No template: Docker and Podman name the fields alike only in their JSON.
-	const answer = await callEngine("container", "inspect", name).catch(() => undefined);
+	const answer = await callEngine("container", "inspect", name).catch((error: unknown) => {
+		if (!GONE.test(reason(error))) throw error;
+		return undefined;
+	});
 	if (answer === undefined) return undefined;
 	const [found] = JSON.parse(answer) as { Id: string; State: { Running: boolean }; Config: { Labels: Found["labels"] | null } }[];
 	return found && { id: found.Id, running: found.State.Running, labels: found.Config.Labels ?? {} };
@@ -133,7 +137,11 @@ export class Container {
 
 	async remove(): Promise<void> {
 		if (!this.kept) await this.dismissKeeper("");
-		else await callEngine("rm", "--force", this.id).catch(() => undefined);
+		else {
+			await callEngine("rm", "--force", this.id).catch((error: unknown) => {
+				if (!GONE.test(reason(error))) throw error;
+			});
+		}
 		// An engine that is removing it already refuses to do so twice.
 		const deadline = Date.now() + ENGINE_TIMEOUT_MS;
 		while (await findContainer(this.id)) {

@@ -57,7 +57,8 @@ async function readApproved(project: Project, user: User): Promise<Reading> {
 
 /** The container of this name, if it is this project's and has the boundary that is asked for now. */
 async function adopt(request: Request, user: User): Promise<Container | undefined> {
-	const found = await findContainer(request.name);
+	// If the engine fails, starting a container says so, and with the fix.
+	const found = await findContainer(request.name).catch(() => undefined);
 	if (!found) return undefined;
 	if (found.labels[PROJECT_LABEL] !== request.project) {
 		throw new SettingsError(

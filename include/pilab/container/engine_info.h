@@ -1,0 +1,27 @@
+#ifndef PILAB_CONTAINER_ENGINE_INFO_H
+#define PILAB_CONTAINER_ENGINE_INFO_H
+
+/* What the engine says of itself. It may run in a virtual machine, whose CPUs, clock and kernel are not the client's.
+ */
+
+#include "pilab/format/json.h"
+
+/* All zeroes stands for an engine that did not say, which is taken to be able to do everything. */
+struct engine_info {
+	bool answered;
+	size_t cpus, memory;
+	bool lacks_memory_limit, lacks_cpu_limit, lacks_pids_limit;
+	bool rootless, selinux;
+	char time[48]; /* on its clock when it was asked, in RFC 3339; "" from Podman */
+};
+
+/* Asks the engine, which takes a tenth of a second or more. A failure is left for the call that needs the engine. */
+struct engine_info engine_info_ask(void);
+/* From the JSON of `docker info` or `podman info`. */
+struct engine_info engine_info_parse(const cJSON *json);
+/* For a worker's job, in the form that engine_info_parse reads. The time is left out. */
+cJSON *engine_info_json(const struct engine_info *info);
+/* How many CPUs containers can share. */
+size_t engine_info_cpus(const struct engine_info *info);
+
+#endif

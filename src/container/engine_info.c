@@ -1,0 +1,76 @@
+#include "pilab/container/engine_info.h"
+
+#include <stdio.h>
+
+#include "pilab/base/str.h"
+#include "pilab/container/engine.h"
+
+static bool has_security_option(const cJSON *json, const char *name)
+{
+	JSON_EACH(option, json_get(json, "SecurityOptions"))
+		if (str_starts(cJSON_GetStringValue(option), name))
+			return true;
+	return false;
+}
+
+static struct engine_info parse_podman(const cJSON *host)
+{
+	return (struct engine_info){ .answered = true,
+		                     .cpus = json_size(host, "cpus"),
+		                     .memory = json_size(host, "memTotal"),
+		                     .rootless = json_true(host, "security.rootless"),
+		                     .selinux = json_true(host, "security.selinuxEnabled") };
+}
+
+struct engine_info engine_info_parse(const cJSON *json)
+{
+	if (json_get(json, "host"))
+		return parse_podman(json_get(json, "host"));
+	/* A client that reaches no engine prints every field empty, and some then exit 0. */
+	if (!json_size(json, "NCPU"))
+		return (struct engine_info){ 0 };
+
+	struct engine_info info = { .answered = true,
+		                    .cpus = json_size(json, "NCPU"),
+		                    .memory = json_size(json, "MemTotal"),
+		                    .lacks_memory_limit = cJSON_IsFalse(json_get(json, "MemoryLimit")),
+		                    .lacks_cpu_limit = cJSON_IsFalse(json_get(json, "CpuCfsQuota")),
+		                    .lacks_pids_limit = cJSON_IsFalse(json_get(json, "PidsLimit")),
+		                    .rootless = has_security_option(json, "name=rootless"),
+		                    .selinux = has_security_option(json, "name=selinux") };
+
+	snprintf(info.time, sizeof(info.time), "%s", json_str_or(json, "SystemTime", ""));
+	return info;
+}
+
+struct engine_info engine_info_ask(void)
+{
+	AUTO_CAPTURE struct capture answer = { 0 };
+	AUTO_JSON cJSON *json = engine_call(WORDS("info", "--format", "{{json .}}"), 30, &answer, NULL)
+	                                ? json_parse(buf_str(&answer.out), answer.out.size)
+	                                : NULL;
+
+	return engine_info_parse(json);
+}
+
+cJSON *engine_info_json(const struct engine_info *info)
+{
+	cJSON *json = cJSON_CreateObject();
+	cJSON *options = json_set_array(json, "SecurityOptions");
+
+	json_set_size(json, "NCPU", info->cpus);
+	json_set_size(json, "MemTotal", info->memory);
+	json_set_bool(json, "MemoryLimit", !info->lacks_memory_limit);
+	json_set_bool(json, "CpuCfsQuota", !info->lacks_cpu_limit);
+	json_set_bool(json, "PidsLimit", !info->lacks_pids_limit);
+	if (info->rootless)
+		json_push_str(options, "name=rootless");
+	if (info->selinux)
+		json_push_str(options, "name=selinux");
+	return json;
+}
+
+size_t engine_info_cpus(const struct engine_info *info)
+{
+	return info->cpus ? info->cpus : process_cores();
+}

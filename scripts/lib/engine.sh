@@ -1,11 +1,16 @@
 # shellcheck shell=bash
 # Finds a Docker engine, or starts a private one that leaves the machine's firewall, routes and bridges alone.
 
-ENGINE_NAME=${PILAB_PRIVATE_ENGINE:-pilab-engine}
-[[ $ENGINE_NAME =~ ^pilab-[a-z0-9-]+$ ]] || die "PILAB_PRIVATE_ENGINE must look like pilab-NAME, not '$ENGINE_NAME'"
-ENGINE_RUN=/run/$ENGINE_NAME
-ENGINE_DATA=/var/lib/$ENGINE_NAME
-ENGINE_HOST=unix://$ENGINE_RUN/docker.sock
+# Chooses the private engine that the functions below start and stop.
+name_private_engine() {
+	[[ $1 =~ ^pilab-[a-z0-9-]+$ ]] || die "PILAB_PRIVATE_ENGINE must look like pilab-NAME, not '$1'"
+	ENGINE_NAME=$1
+	ENGINE_RUN=/run/$1
+	ENGINE_DATA=/var/lib/$1
+	ENGINE_HOST=unix://$ENGINE_RUN/docker.sock
+}
+
+name_private_engine "${PILAB_PRIVATE_ENGINE:-pilab-engine}"
 
 engine_answers() {
 	docker version --format '{{.Server.Version}}' &>/dev/null
@@ -69,6 +74,8 @@ start_private_engine() {
 	export DOCKER_HOST=$ENGINE_HOST
 	unset DOCKER_CONTEXT DOCKER_TLS_VERIFY
 	require program:docker:docker.io
+	# From Debian 13 on the client has a package of its own.
+	require program:docker:docker-cli
 	if ! private_engine_pid >/dev/null; then
 		export ENGINE_STARTED=true
 		launch_private_engine

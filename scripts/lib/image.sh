@@ -32,8 +32,7 @@ stage_package_settings() {
 	local root=$1 bundle
 
 	mkdir -p "$root/etc/apt/apt.conf.d" "$root/usr/local/share"
-	apt-config dump | awk '/^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) / && !/@/' \
-		>"$root/etc/apt/apt.conf.d/90host"
+	apt_settings >"$root/etc/apt/apt.conf.d/90host"
 	PATH=$NODE_PREFIX/bin:$PATH npm config get registry --loglevel=error | awk '/^http/ && !/@/ { print "registry=" $0 }' \
 		>>"$root/usr/local/lib/node24/etc/npmrc"
 	for bundle in "${NODE_EXTRA_CA_CERTS-}" /etc/ssl/certs/ca-certificates.crt; do
@@ -75,12 +74,12 @@ pull_base() {
 
 # use_image PILAB TAG pull|no-pull [OPTION OF 'pilab image build']...
 use_image() {
-	local pilab=$1 tag=$2 policy=$3 recipe
+	local pilab=$1 tag=$2 policy=$3 recipe=
 	shift 3
 
 	# An image without pilab's label is the user's. For the others the engine's cache makes a second build quick.
-	if recipe=$(docker image inspect --format '{{.Config.Labels}}' "$tag" 2>/dev/null); then
-		[[ $recipe == *pilab.recipe* ]] || return 0
+	if has_image "$tag"; then
+		recipe=$(docker image inspect "$tag" | grep -F '"pilab.recipe"') || return 0
 	fi
 	if ! has_image "$LOCAL_BASE" && ! has_image "$REGISTRY_BASE" && ! { [[ $policy == pull ]] && pull_base; }; then
 		make_local_base

@@ -31,6 +31,11 @@ apt_install() {
 	SCRIPT
 }
 
+# Prints how this machine's apt reaches its packages, without any address that holds a login.
+apt_settings() {
+	apt-config dump | awk '/^Acquire::(Check-Valid-Until|Check-Date|https?::Proxy) / && !/@/'
+}
+
 require() {
 	local need missing=()
 

@@ -8,6 +8,7 @@ ALONE='^# scripts/test: alone'
 suite_command() {
 	case $1 in
 	lint) command=(scripts/lint) ;;
+	docker28:*) choose_docker28 && export TMPDIR=$DOCKER28_TMP && suite_command "${1#docker28:}" ;;
 	*.c) command=(env CMOCKA_MESSAGE_OUTPUT=TAP "$UNIT_BUILD/${1%.c}") ;;
 	*.bats) command=(bats --tap --print-output-on-failure "$1") ;;
 	*) command=(node --test --test-reporter=tap "$1") ;;
@@ -39,7 +40,7 @@ judge_suite() {
 }
 
 run_suite() {
-	local name=${1//\//-} started=$SECONDS status=0 command findings
+	local name=${1//[\/:]/-} started=$SECONDS status=0 command findings
 	local log=$LOGS/$name.tap prefix=$REPORTS/$name
 
 	suite_command "$1"
@@ -68,7 +69,7 @@ run_suites() {
 			wait -n || true
 		done
 		# A suite that this script loses on the way must not pass.
-		echo 'not ok - it did not run' >"$LOGS/${suite//\//-}.tap"
+		echo 'not ok - it did not run' >"$LOGS/${suite//[\/:]/-}.tap"
 		run_suite "$suite" &
 	done
 	wait
@@ -78,7 +79,7 @@ run_all() {
 	local suite shared=() alone=()
 
 	for suite; do
-		if [[ $suite == lint ]] || grep -q "$ALONE" "$suite"; then
+		if [[ $suite == lint ]] || grep -q "$ALONE" "${suite#docker28:}"; then
 			alone+=("$suite")
 		else
 			shared+=("$suite")

@@ -17,6 +17,11 @@ double clock_now(void)
 	return read_clock(CLOCK_MONOTONIC);
 }
 
+double clock_cpu(void)
+{
+	return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 double clock_wall(void)
 {
 	return read_clock(CLOCK_REALTIME);

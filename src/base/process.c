@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -131,51 +132,86 @@ static void feed(struct pollfd *pipe, const char **input)
 		drop_fd(&pipe->fd);
 }
 
-static bool exchange(const struct process_call *call, struct pollfd pipes[3], struct capture *result, struct error *err)
+static bool has_finished(const struct running_call *running)
 {
-	const char *input = call->input ? call->input : "";
-	double started = clock_now();
-
-	fcntl(pipes[0].fd, F_SETFL, O_NONBLOCK);
-	while (pipes[1].fd >= 0 || pipes[2].fd >= 0) {
-		if (interrupt_signal() && !call->uninterruptible)
-			return fail(err, "interrupted");
-		if (call->timeout > 0 && clock_now() - started > call->timeout)
-			return fail(err, "'%s' gave no answer in %.0f s", call->argv[0], call->timeout);
-		if (poll(pipes, 3, 200) <= 0)
-			continue;
-		feed(&pipes[0], &input);
-		collect(&pipes[1], &result->out);
-		collect(&pipes[2], &result->err);
-	}
-	return true;
+	return running->pipes[1].fd < 0 && running->pipes[2].fd < 0;
 }
 
-bool process_run(const struct process_call *call, struct capture *result, struct error *err)
+static bool is_interrupted(const struct running_call *running)
+{
+	return interrupt_signal() && !running->uninterruptible;
+}
+
+static void close_pipes(struct running_call *running)
+{
+	for (int fd = 0; fd < 3; fd++)
+		drop_fd(&running->pipes[fd].fd);
+}
+
+bool process_begin(struct running_call *running, const struct process_call *call, struct error *err)
 {
 	struct process process = { call->argv, call->env, { -1, -1, -1 }, call->foreground };
-	struct pollfd pipes[3] = { { -1, POLLOUT, 0 }, { -1, POLLIN, 0 }, { -1, POLLIN, 0 } };
 	bool ok = true;
-	pid_t pid = 0;
 
+	*running = (struct running_call){ .pipes = { { -1, POLLOUT, 0 }, { -1, POLLIN, 0 }, { -1, POLLIN, 0 } },
+		                          .program = call->argv[0],
+		                          .input = call->input ? call->input : "",
+		                          .timeout = call->timeout,
+		                          .uninterruptible = call->uninterruptible };
 	for (int fd = 0; fd < 3 && ok; fd++) {
 		int ends[2] = { -1, -1 };
 
 		ok = process_pipe(ends, err);
 		process.stdio[fd] = ends[fd != 0];
-		pipes[fd].fd = ends[fd == 0];
+		running->pipes[fd].fd = ends[fd == 0];
 	}
-
-	bool started = ok && process_start(&process, &pid, err);
-
+	ok = ok && process_start(&process, &running->pid, err);
 	for (int fd = 0; fd < 3; fd++)
 		drop_fd(&process.stdio[fd]);
-	ok = started && exchange(call, pipes, result, err);
-	for (int fd = 0; fd < 3; fd++)
-		drop_fd(&pipes[fd].fd);
-	if (started)
-		result->status = process_wait_or_kill(pid, ok ? 60 : 0);
-	return ok;
+	if (!ok) {
+		close_pipes(running);
+		running->pid = 0;
+		return false;
+	}
+	fcntl(running->pipes[0].fd, F_SETFL, O_NONBLOCK);
+	running->deadline = awake_now(&running->clock) + call->timeout;
+	return true;
+}
+
+bool process_advance(struct running_call *running, int milliseconds, struct capture *result)
+{
+	if (is_interrupted(running) || (running->timeout > 0 && awake_now(&running->clock) > running->deadline))
+		return true;
+	if (poll(running->pipes, 3, milliseconds) > 0) {
+		feed(&running->pipes[0], &running->input);
+		collect(&running->pipes[1], &result->out);
+		collect(&running->pipes[2], &result->err);
+	}
+	return has_finished(running);
+}
+
+bool process_end(struct running_call *running, struct capture *result, struct error *err)
+{
+	bool finished = has_finished(running);
+
+	close_pipes(running);
+	result->status = process_wait_or_kill(running->pid, finished ? 60 : 0);
+	running->pid = 0;
+	if (finished)
+		return true;
+	return is_interrupted(running) ? fail(err, "interrupted")
+	                               : fail(err, "'%s' gave no answer in %.0f s", running->program, running->timeout);
+}
+
+bool process_run(const struct process_call *call, struct capture *result, struct error *err)
+{
+	struct running_call running;
+
+	if (!process_begin(&running, call, err))
+		return false;
+	while (!process_advance(&running, 200, result))
+		continue;
+	return process_end(&running, result, err);
 }
 
 void capture_free(struct capture *capture)
@@ -213,5 +249,11 @@ size_t process_cores(void)
 {
 	long cores = sysconf(_SC_NPROCESSORS_ONLN);
 
+#ifdef __linux__
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+		cores = CPU_COUNT(&allowed);
+#endif
 	return cores > 0 ? (size_t)cores : 1;
 }

@@ -3,8 +3,10 @@
 
 /* Child processes: an argument vector, never a shell string. */
 
+#include <poll.h>
 #include <sys/types.h>
 
+#include "pilab/base/awake.h"
 #include "pilab/base/buf.h"
 #include "pilab/base/error.h"
 #include "pilab/base/strv.h"
@@ -33,6 +35,16 @@ struct process_call {
 	bool uninterruptible; /* clean-up, which must run even after Ctrl-C */
 };
 
+/* A call that goes on while the caller does other work. */
+struct running_call {
+	pid_t pid; /* 0 unless it is under way */
+	struct pollfd pipes[3];
+	const char *program, *input; /* borrowed from the call */
+	double deadline, timeout;
+	bool uninterruptible;
+	struct awake_clock clock;
+};
+
 #define AUTO_CAPTURE AUTO(capture_free)
 
 /* Both ends close on exec. */
@@ -47,6 +59,13 @@ int process_wait(pid_t pid);
 int process_wait_or_kill(pid_t pid, double patience);
 /* Runs a child to its end. Fails only if it cannot start, times out or is interrupted: look at `status` too. */
 MUST_USE bool process_run(const struct process_call *call, struct capture *result, struct error *err);
+/* process_run in steps. The call's strings must last until process_end. */
+MUST_USE bool process_begin(struct running_call *running, const struct process_call *call, struct error *err);
+/* Takes what the child prints within that time. True once it is time for process_end; call it several times a second.
+ */
+bool process_advance(struct running_call *running, int milliseconds, struct capture *result);
+/* Fails, and kills the child, if that had not finished. */
+MUST_USE bool process_end(struct running_call *running, struct capture *result, struct error *err);
 void capture_free(struct capture *capture);
 /* Appends this process's environment without the NULL-terminated `names`. */
 void process_env_without(struct strv *env, const char *const *names);
@@ -54,7 +73,7 @@ void process_env_without(struct strv *env, const char *const *names);
 void process_remember_self(const char *argv0);
 /* The running binary's absolute path; the caller frees it. */
 char *process_self(void);
-/* How many processors this machine has; at least 1. */
+/* How many processors this process may use; at least 1. */
 size_t process_cores(void);
 
 #endif

@@ -3,13 +3,11 @@
 
 #include "pilab/agent/agent.h"
 #include "pilab/agent/pi_events.h"
+#include "pilab/agent/pi_model.h"
 #include "pilab/base/dir.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
-
-/* The provider's name for a model that is not in Pi's catalogue. */
-#define CUSTOM "custom"
 
 static bool write_json(const struct agent_setup *setup, const char *name, const cJSON *json, struct error *err)
 {
@@ -22,23 +20,16 @@ static bool write_json(const struct agent_setup *setup, const char *name, const 
 static cJSON *make_settings(const struct agent_setup *setup)
 {
 	cJSON *settings = cJSON_CreateObject(), *retry = json_set_object(settings, "retry");
-	double context = json_num(setup->model, "context");
 
-	/* The gateway does the waiting, so that it is not the agent's time; Pi only asks again after a cut stream. */
+	/* The gateway does the waiting, so that it is not the agent's time; Pi asks again as often as by default. */
 	json_set_bool(retry, "enabled", setup->retries);
-	json_set_num(retry, "maxRetries", 5);
+	json_set_num(retry, "maxRetries", 3);
 	json_set_num(retry, "baseDelayMs", 1);
 	json_set_num(json_set_object(retry, "provider"), "maxRetries", 0);
 	json_set_num(settings, "httpIdleTimeoutMs", 0);
 	json_set_str(settings, "transport", "sse");
 	json_set_str(settings, "cacheWarming", "off");
-	/* Pi keeps 16,384 tokens free and 20,000 recent ones, which a small context cannot hold. */
-	if (context < 65536) {
-		cJSON *compaction = json_set_object(settings, "compaction");
-
-		json_set_num(compaction, "reserveTokens", floor(context / 4));
-		json_set_num(compaction, "keepRecentTokens", floor(context / 4));
-	}
+	pi_fit_compaction(settings, setup->model);
 	if (json_true(setup->condition, "never_compacts"))
 		json_set_bool(json_set_object(settings, "compaction"), "enabled", false);
 	if (setup->uses_proxy) {
@@ -53,61 +44,6 @@ static cJSON *make_settings(const struct agent_setup *setup)
 		json_set_str(settings, "shellCommandPrefix", prefix.data);
 	}
 	return settings;
-}
-
-static const char *thinking_of(const struct agent_setup *setup)
-{
-	return json_str_or(setup->condition, "thinking", json_str(setup->model, "thinking"));
-}
-
-static void describe_limits(cJSON *entry, const cJSON *model)
-{
-	json_set_num(entry, "contextWindow", json_num(model, "context"));
-	if (json_get(model, "max_tokens"))
-		json_set_num(entry, "maxTokens", json_num(model, "max_tokens"));
-	json_pick(entry, model, WORDS("compat"));
-}
-
-static void describe_rates(cJSON *cost, const cJSON *rates)
-{
-	double input = json_num(rates, "input");
-
-	json_set_num(cost, "input", input);
-	json_set_num(cost, "output", json_num(rates, "output"));
-	json_set_num(cost, "cacheRead", json_num_or(rates, "cache_read", input));
-	json_set_num(cost, "cacheWrite", json_num_or(rates, "cache_write", input));
-}
-
-static void describe_custom(cJSON *provider, const struct agent_setup *setup)
-{
-	const cJSON *model = setup->model;
-	cJSON *entry = json_push(json_set_array(provider, "models"), cJSON_CreateObject());
-
-	json_set_str(provider, "baseUrl", json_str(model, "url"));
-	json_set_str(provider, "api", json_str(model, "api"));
-	json_set_str(provider, "apiKey", setup->stand_in_key);
-	json_set_str(entry, "id", json_str(model, "model"));
-	json_set_bool(entry, "reasoning", thinking_of(setup) != NULL);
-	json_set_num(entry, "maxTokens", fmin(16384, floor(json_num(model, "context") / 2)));
-	describe_limits(entry, model);
-	if (json_get(model, "price.input"))
-		describe_rates(json_set_object(entry, "cost"), json_get(model, "price"));
-}
-
-/* A catalogue's model keeps its address: with another, Pi would send other requests. */
-static cJSON *make_models(const struct agent_setup *setup)
-{
-	const char *name = json_str(setup->model, "provider");
-	cJSON *file = cJSON_CreateObject(),
-	      *provider = json_set_object(json_set_object(file, "providers"), name ? name : CUSTOM);
-
-	if (name)
-		describe_limits(
-		        json_set_object(json_set_object(provider, "modelOverrides"), json_str(setup->model, "model")),
-		        setup->model);
-	else
-		describe_custom(provider, setup);
-	return file;
 }
 
 static cJSON *make_auth(const struct agent_setup *setup)
@@ -154,8 +90,8 @@ static void add_choices(const struct agent_setup *setup, struct strv *argv)
 
 	if (json_get(setup->condition, "tools"))
 		strv_add_all(argv, tools.count ? WORDS("--tools", tool_list) : WORDS("--no-tools"));
-	if (thinking_of(setup))
-		strv_add(argv, "--thinking", thinking_of(setup));
+	if (pi_thinking(setup))
+		strv_add(argv, "--thinking", pi_thinking(setup));
 	if (cJSON_IsFalse(json_get(setup->condition, "context_files")))
 		strv_add(argv, "--no-context-files");
 	STRV_EACH(skill, &setup->skills)
@@ -184,15 +120,15 @@ static bool prepare(const struct agent_setup *setup, cJSON *launch, struct error
 {
 	AUTO_STRV struct strv argv = { 0 };
 	AUTO_JSON cJSON *settings = make_settings(setup);
-	AUTO_JSON cJSON *models = make_models(setup);
+	AUTO_JSON cJSON *models = pi_models(setup);
 	AUTO_JSON cJSON *auth = make_auth(setup);
 	AUTO_STR char *secret = str_random(32);
 
 	json_strings(json_get(setup->facts, "pi"), &argv);
 	if (!argv.count)
 		return fail(err, "there is no 'pi' on the image's PATH");
-	strv_add(&argv, "--print", "--mode", "json", "--provider", json_str_or(setup->model, "provider", CUSTOM),
-	         "--model", json_str(setup->model, "model"));
+	strv_add(&argv, "--print", "--mode", "json", "--provider",
+	         json_str_or(setup->model, "provider", PI_CUSTOM_PROVIDER), "--model", json_str(setup->model, "model"));
 	strv_add(&argv, "--no-extensions", "--no-skills", "--no-prompt-templates", "--no-themes", "--no-approve",
 	         "--session-dir");
 	strv_format(&argv, "%s/sessions", setup->state);

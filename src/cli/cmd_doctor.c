@@ -21,7 +21,15 @@ static void print_boundary(const char *text)
 static int examine(const struct arguments *args)
 {
 	AUTO_RIG struct rig rig = { 0 };
-	struct doctor doctor = { print_finding, print_boundary, HEALTH_OK };
+	struct doctor doctor = { .on_finding = print_finding,
+		                 .on_boundary = print_boundary,
+		                 .tries_models = arguments_has(args, "try") };
+
+	if (doctor.tries_models && !args->operands.count) {
+		console_note("pilab: --try needs an experiment, whose models it tries");
+		return EXIT_USAGE;
+	}
+
 	cJSON *experiment = args->operands.count ? NULL : doctor_bare_experiment();
 	int code = experiment ? EXIT_OK : steps_load(args->operands.items[0], args, &experiment);
 
@@ -45,6 +53,11 @@ const struct command command_doctor = {
 	.details = "It checks the engine, the image, Pi's version and the disk; with an experiment\n"
 	           "also its keys and model servers, at no cost. It exits 2 for a missing key or\n"
 	           "model, and 3 for an engine, image or server that does not work.",
-	.examples = WORDS("pilab doctor", "pilab doctor experiment.yaml"),
+	.examples = WORDS("pilab doctor", "pilab doctor experiment.yaml", "pilab doctor experiment.yaml --try"),
+	.options =
+	        (const struct option[]){
+	                { "try", NULL, "send each model one small request, and see that it calls a tool", 0 },
+	                { 0 },
+	        },
 	.run = examine,
 };

@@ -21,7 +21,7 @@ struct exchange {
 	struct evhttp_request *request;
 	struct evhttp_connection *connection;
 	struct incoming asked;
-	bool wants_stream, was_tried;
+	bool was_tried, is_parked;
 	struct event *timer;     /* for the next try, or the cut */
 	struct event *departure; /* evhttp alone misses a client that leaves before the first byte */
 	void *call;              /* while a try is under way */
@@ -35,11 +35,25 @@ static void finish_try(struct exchange *exchange, const struct try_end *end, boo
 	try_free(&exchange->try);
 }
 
+static void set_parked(struct exchange *exchange, bool is_parked)
+{
+	if (exchange->is_parked != is_parked)
+		account_park(exchange->gateway, is_parked);
+	exchange->is_parked = is_parked;
+}
+
+static void await_next_try(struct exchange *exchange)
+{
+	set_parked(exchange, true);
+	loop_schedule(exchange->timer, exchange->gateway->not_before - clock_now());
+}
+
 static void release(struct exchange *exchange)
 {
 	struct gateway *gateway = exchange->gateway;
 	struct exchange **link = &gateway->exchanges;
 
+	set_parked(exchange, false);
 	if (exchange->call) {
 		gateway->setup.upstream->cancel(exchange->call);
 
@@ -162,17 +176,15 @@ static void cut_reply(struct exchange *exchange)
 static void on_end(void *context, enum ending ending, const char *why)
 {
 	struct exchange *exchange = context;
-	struct gateway *gateway = exchange->gateway;
 	AUTO_BUF struct buf rest = { 0 };
 	AUTO_TRY_END struct try_end end = try_finish(&exchange->try, ending, why, &rest);
-	bool again = end.may_retry && !exchange->is_replying;
 
 	exchange->call = NULL;
-	if (!again)
+	if (!end.again)
 		pass_on(exchange, &rest);
-	finish_try(exchange, &end, again);
-	if (again)
-		loop_schedule(exchange->timer, gateway->not_before - clock_now());
+	finish_try(exchange, &end, end.again);
+	if (end.again)
+		await_next_try(exchange);
 	else if (exchange->is_replying && !end.broken)
 		end_reply(exchange);
 	else
@@ -185,17 +197,19 @@ static void send_try(struct exchange *exchange)
 	AUTO_STRV struct strv headers = { 0 };
 	AUTO_STR char *key = NULL;
 
+	set_parked(exchange, false);
 	if (!account_permit(gateway, !exchange->was_tried, &key)) {
 		cut_reply(exchange);
 		return;
 	}
 
 	AUTO_STR char *url = route_address(&gateway->route, exchange->asked.target, key);
-	struct outgoing request = { url, &headers, exchange->asked.body, exchange->asked.size, exchange->wants_stream };
+	struct outgoing request = { url, &headers, exchange->asked.body, exchange->asked.size,
+		                    exchange->asked.wants_stream };
 
 	exchange->was_tried = true;
 	headers_outward(evhttp_request_get_input_headers(exchange->request), &gateway->route, key, &headers);
-	try_begin(&exchange->try, gateway, &exchange->asked, exchange->wants_stream, key);
+	try_begin(&exchange->try, gateway, &exchange->asked, key);
 	exchange->call = gateway->setup.upstream->send(gateway->setup.upstream, &request,
 	                                               (struct receiver){ on_head, on_body, on_end, exchange });
 }
@@ -210,8 +224,7 @@ static void on_timer(evutil_socket_t fd, short events, void *exchange)
 		send_try(exchange);
 }
 
-void exchange_begin(struct gateway *gateway, struct evhttp_request *request, const struct incoming *asked,
-                    bool wants_stream)
+void exchange_begin(struct gateway *gateway, struct evhttp_request *request, const struct incoming *asked)
 {
 	struct exchange *exchange = mem_new(1, sizeof(*exchange));
 	struct evhttp_connection *connection = evhttp_request_get_connection(request);
@@ -223,7 +236,6 @@ void exchange_begin(struct gateway *gateway, struct evhttp_request *request, con
 		.request = request,
 		.connection = connection,
 		.asked = *asked,
-		.wants_stream = wants_stream,
 		.timer = evtimer_new(gateway->setup.base, on_timer, exchange),
 		.departure = event_new(gateway->setup.base, fd, EV_READ | EV_PERSIST, on_readable, exchange),
 	};
@@ -232,7 +244,7 @@ void exchange_begin(struct gateway *gateway, struct evhttp_request *request, con
 	event_add(exchange->departure, NULL);
 	/* After a cut stream the agent asks again at once, and the backoff is kept here. */
 	if (gateway->not_before > clock_now())
-		loop_schedule(exchange->timer, gateway->not_before - clock_now());
+		await_next_try(exchange);
 	else
 		send_try(exchange);
 }

@@ -8,7 +8,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "pilab/base/clock.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/gateway/exchange.h"
@@ -55,8 +54,7 @@ static void serve(struct gateway *gateway, struct evhttp_request *request, bool 
 		.body = body ? body : "",
 		.size = evbuffer_get_length(input),
 	};
-	bool wants_stream = false;
-	const char *refusal = route_refusal(&gateway->route, &asked, &wants_stream);
+	const char *refusal = route_refusal(&gateway->route, &asked);
 
 	/* A shell that could call the model could also provoke a provider's error, and turn its FAIL into an ERROR. */
 	if (!refusal && !is_agents_own)
@@ -64,7 +62,7 @@ static void serve(struct gateway *gateway, struct evhttp_request *request, bool 
 	if (refusal)
 		refuse(gateway, request, &asked, refusal);
 	else
-		exchange_begin(gateway, request, &asked, wants_stream);
+		exchange_begin(gateway, request, &asked);
 }
 
 static void serve_agent(struct evhttp_request *request, void *gateway)
@@ -117,7 +115,7 @@ static bool open_server(struct gateway *gateway, bool for_agent, struct error *e
 
 bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, struct error *err)
 {
-	*gateway = (struct gateway){ .setup = *setup };
+	*gateway = (struct gateway){ .setup = *setup, .server = server_of(setup->model) };
 	return route_init(&gateway->route, setup->model, setup->takes_loopback, err) &&
 	       open_server(gateway, true, err) && open_server(gateway, false, err);
 }
@@ -129,12 +127,13 @@ int gateway_connect(const struct gateway *gateway, bool is_agents_own)
 
 double gateway_waited(const struct gateway *gateway)
 {
-	return gateway->waited + (gateway->waiting_since > 0 ? clock_now() - gateway->waiting_since : 0);
+	return gateway->waited +
+	       (gateway->waiting_since > 0 ? awake_now(gateway->setup.clock) - gateway->waiting_since : 0);
 }
 
 double gateway_silence(const struct gateway *gateway)
 {
-	return gateway->in_flight && !gateway->is_held_up ? clock_now() - gateway->last_activity : 0;
+	return gateway->in_flight && !gateway->is_held_up ? awake_now(gateway->setup.clock) - gateway->last_content : 0;
 }
 
 void gateway_stop(struct gateway *gateway)

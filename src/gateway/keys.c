@@ -7,7 +7,6 @@
 #include "pilab/base/clock.h"
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
-#include "pilab/base/process.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/format/dotenv.h"
@@ -30,15 +29,23 @@ static bool accept_key(struct key *key, const char *text, struct error *err)
 	return true;
 }
 
-static bool run_renewal(struct key *key, struct error *err)
+static bool begin_renewal(struct key *key, struct error *err)
 {
-	AUTO_CAPTURE struct capture output = { 0 };
+	struct process_call call = { .argv = strv_words(&key->renewal), .timeout = 120, .foreground = true };
 
 	/* By the wall clock, since a token also ages while a laptop sleeps. */
 	key->obtained = clock_wall();
-	if (!process_run(
-	            &(struct process_call){ .argv = strv_words(&key->renewal), .timeout = 120, .foreground = true },
-	            &output, err))
+	return process_begin(&key->renewing, &call, err) || fail(err, "%s", key->origin);
+}
+
+static bool end_renewal(struct key *key, struct error *err)
+{
+	AUTO_CAPTURE struct capture output = key->printed;
+
+	key->printed = (struct capture){ 0 };
+	/* Or a command that is slower than the key's lifetime would run without a break. */
+	key->obtained = clock_wall();
+	if (!process_end(&key->renewing, &output, err))
 		return fail(err, "%s", key->origin);
 	if (output.status != 0) {
 		AUTO_STR char *printed = str_trimmed(buf_str(&output.out));
@@ -54,6 +61,26 @@ static bool run_renewal(struct key *key, struct error *err)
 	AUTO_STR char *first_line = str_copy_n(start, strcspn(start, "\n"));
 
 	return accept_key(key, first_line, err);
+}
+
+bool key_is_renewing(const struct key *key)
+{
+	return key->renewing.pid != 0;
+}
+
+bool key_collect(struct key *key, int milliseconds, struct error *err)
+{
+	return !key_is_renewing(key) || !process_advance(&key->renewing, milliseconds, &key->printed) ||
+	       end_renewal(key, err);
+}
+
+static bool run_renewal(struct key *key, struct error *err)
+{
+	bool ok = begin_renewal(key, err);
+
+	while (ok && key_is_renewing(key))
+		ok = key_collect(key, 200, err);
+	return ok;
 }
 
 static bool from_command(struct key *key, const cJSON *model, struct error *err)
@@ -177,11 +204,14 @@ bool key_find(struct key *key, const cJSON *model, struct error *err)
 
 bool key_renew(struct key *key, struct error *err)
 {
-	return key->lifetime <= 0 || clock_wall() - key->obtained < key->lifetime || run_renewal(key, err);
+	return key->lifetime <= 0 || key_is_renewing(key) || clock_wall() - key->obtained < key->lifetime ||
+	       begin_renewal(key, err);
 }
 
 void key_free(struct key *key)
 {
+	if (key_is_renewing(key))
+		end_renewal(key, NULL);
 	drop_str(&key->value);
 	drop_str(&key->origin);
 	drop_str(&key->warning);

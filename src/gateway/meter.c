@@ -11,16 +11,18 @@ static void read_event(const char *name, const char *data, size_t size, void *co
 	struct meter *meter = context;
 	AUTO_JSON cJSON *event = json_parse(data, size);
 
+	meter->has_event = true;
 	if (str_starts(data, "[DONE]"))
 		meter->reading.closed = true;
 	if (cJSON_IsObject(event))
 		meter->api->read(&meter->reading, event);
-	if (meter->reading.error || str_blank(data))
+	if (meter->reading.error.message || str_blank(data))
 		return;
 	if (str_equal(name, "error"))
-		meter->reading.error = event ? api_error_text(event) : str_copy_n(data, size);
+		meter->reading.error =
+		        event ? api_error_of_json(event) : (struct api_error){ .message = str_copy_n(data, size) };
 	else if (!event && *data == '{')
-		meter->reading.error = str_copy("an event was not valid JSON");
+		meter->reading.error = api_error_of_text("an event was not valid JSON");
 }
 
 void meter_init(struct meter *meter, const struct api *api)
@@ -32,9 +34,11 @@ void meter_init(struct meter *meter, const struct api *api)
 void meter_feed(struct meter *meter, const char *data, size_t size)
 {
 	/* The first byte decides, because servers label their streams in many ways. */
-	for (size_t i = 0; i < size && meter->form == FORM_UNSEEN; i++)
+	for (size_t i = 0; i < size && meter->form == FORM_UNSEEN; i++) {
 		if (!isspace((unsigned char)data[i]))
 			meter->form = data[i] == '{' || data[i] == '[' ? FORM_JSON : FORM_EVENTS;
+		meter->has_event = data[i] == ':';
+	}
 	if (meter->form != FORM_JSON)
 		sse_feed(&meter->events, data, size);
 	else if (meter->json.size < LARGEST_JSON)
@@ -57,7 +61,5 @@ void meter_free(struct meter *meter)
 {
 	sse_finish(&meter->events);
 	buf_free(&meter->json);
-	drop_str(&meter->reading.model);
-	drop_str(&meter->reading.service_tier);
-	drop_str(&meter->reading.error);
+	reading_free(&meter->reading);
 }

@@ -115,7 +115,7 @@ static bool names_only_own_model(const struct route *route, const cJSON *body)
 	return named == 1 || !route->api->path;
 }
 
-const char *route_refusal(const struct route *route, const struct incoming *request, bool *wants_stream)
+const char *route_refusal(const struct route *route, struct incoming *request)
 {
 	size_t path_length = strcspn(request->target, "?");
 	AUTO_STR char *path = str_copy_n(request->target, path_length);
@@ -130,7 +130,10 @@ const char *route_refusal(const struct route *route, const struct incoming *requ
 
 	if (!cJSON_IsObject(body))
 		return "its body is not a JSON object";
-	*wants_stream = json_true(body, "stream") || strstr(query, "alt=sse");
+	request->wants_stream = json_true(body, "stream") || strstr(query, "alt=sse");
+	/* A request that continues one of Anthropic's threads has the tools of the first. */
+	request->offers_tools = json_first(json_get(body, "tools")) || json_first(json_get(body, "context.tools")) ||
+	                        str_equal(json_str(body, "thread.type"), "continue");
 	return names_only_own_model(route, body) ? NULL : "it is for another model";
 }
 

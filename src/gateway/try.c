@@ -2,23 +2,26 @@
 
 #include <string.h>
 
-#include "pilab/base/clock.h"
 #include "pilab/base/str.h"
-#include "pilab/base/utf8.h"
 #include "pilab/gateway/account.h"
+#include "pilab/gateway/setup_watch.h"
 
 #define LARGEST_ERROR (64 * KIB)
+#define MOST_HELD MIB
 
-void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
-               const char *key)
+static double now(const struct one_try *try)
+{
+	return awake_now(try->gateway->setup.clock);
+}
+
+void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, const char *key)
 {
 	*try = (struct one_try){
 		.gateway = gateway,
 		.entry = cJSON_CreateObject(),
 		.key = str_copy(key),
-		.wants_stream = wants_stream,
-		.request_size = asked->size,
-		.began = clock_now(),
+		.asked = asked,
+		.began = awake_now(gateway->setup.clock),
 		.first_token = NAN,
 	};
 	meter_init(&try->meter, gateway->route.api);
@@ -48,26 +51,44 @@ void try_head(struct one_try *try, int status, const struct strv *headers)
 	scrubber_init(&try->scrubber, secret_of(try));
 	json_set_str(json_set_object(try->entry, "response"), "content_type",
 	             type && try->key && !scrubber_is_placeholder(try->key) && strstr(type, try->key) ? NULL : type);
-	try->gateway->last_activity = clock_now();
+}
+
+static void note_content(struct one_try *try)
+{
+	try->gateway->last_content = now(try);
+	try->gateway->account.heard = true;
+	if (isnan(try->first_token))
+		try->first_token = now(try) - try->began;
+}
+
+static void release(struct one_try *try, struct buf *safe)
+{
+	buf_add(safe, buf_str(&try->held), try->held.size);
+	buf_truncate(&try->held, 0);
+	try->is_seen |= safe->size > 0;
 }
 
 static void take(struct one_try *try, struct buf *safe)
 {
 	if (!safe->size)
 		return;
-	try->gateway->last_activity = clock_now();
 	if (!is_success(try)) {
 		if (try->error_body.size < LARGEST_ERROR)
 			buf_add(&try->error_body, safe->data, safe->size);
 		buf_truncate(safe, 0);
 		return;
 	}
+
+	size_t pieces = try->meter.reading.pieces;
+
 	traffic_add_response(try->gateway->setup.traffic, try->entry, safe->data, safe->size);
 	meter_feed(&try->meter, safe->data, safe->size);
-	if (isnan(try->first_token) && try->meter.reading.has_content) {
-		try->first_token = clock_now() - try->began;
-		try->gateway->account.heard = true;
-	}
+	if (try->meter.reading.pieces > pieces)
+		note_content(try);
+	buf_add(&try->held, safe->data, safe->size);
+	buf_truncate(safe, 0);
+	if (!diagnosis_is_in_doubt(&try->meter) || try->held.size > MOST_HELD)
+		release(try, safe);
 }
 
 void try_body(struct one_try *try, const char *data, size_t size, struct buf *safe)
@@ -98,108 +119,79 @@ static void settle(struct one_try *try)
 {
 	meter_finish(&try->meter);
 	note_service(try);
+	if (try->meter.reading.from_ollama)
+		try->gateway->server.kind = SERVER_OLLAMA;
 	if (isnan(try->first_token) && try->meter.reading.finished)
-		try->first_token = clock_now() - try->began;
+		try->first_token = now(try) - try->began;
 	usage_record(try->entry, &try->meter.reading.usage, json_get(try->gateway->setup.model, "price"));
 	account_ended(try->gateway, json_num(try->entry, "cost_usd"));
 }
 
-static struct try_end answered(struct one_try *try)
+static struct diagnosis diagnose_try(const struct one_try *try, enum ending ending, const char *why)
 {
-	try->gateway->account.heard = true;
-	account_answer(try->gateway, &try->meter.reading.usage, isnan(try->first_token) ? 0 : try->first_token,
-	               try->request_size);
-	return (struct try_end){ .outcome = "answered" };
+	const struct gateway *gateway = try->gateway;
+
+	return diagnose(&(struct reply){
+	        .route = &gateway->route,
+	        .asked = try->asked,
+	        .status = try->status,
+	        .headers = &try->headers,
+	        .meter = &try->meter,
+	        .error_body = buf_str(&try->error_body),
+	        .ending = ending,
+	        .why = why,
+	        .secret = secret_of(try),
+	        .from_ollama = gateway->server.kind == SERVER_OLLAMA,
+	        .answered = gateway->account.answers > 0,
+	        .answered_in_run = gateway->account.heard || gateway->setup.was_heard,
+	        /* Some servers end with [DONE] and no reason. Pi takes that only when told to. */
+	        .needs_no_reason = gateway->setup.takes_loopback ||
+	                           cJSON_IsFalse(json_get(gateway->setup.model, "compat.supportsFinishReason")),
+	        .is_replayed = gateway->setup.is_replay,
+	});
 }
 
-static struct try_end failed(struct one_try *try, enum fault fault, char *owned_text)
+/* An answer, or a failure that is the model's own: either way its turn is used, and its time is its own. */
+static struct try_end models_turn(struct one_try *try, const struct diagnosis *diagnosis)
 {
-	struct try_end end = { .outcome = fault == FAULT_OVERFLOW ? "overflow" : "fault",
-		               .error = take_str(&owned_text) };
-	const char *milliseconds = headers_find(&try->headers, "retry-after-ms");
-	double retry_after = milliseconds ? fault_retry_after(milliseconds) / 1000
-	                                  : fault_retry_after(headers_find(&try->headers, "retry-after"));
-
-	end.may_retry = account_fault(try->gateway, fault, end.error, clock_now() - try->began,
-	                              retry_after > 0 ? retry_after : try->wait_in_words);
-	return end;
-}
-
-static struct try_end failed_with(struct one_try *try, const char *lead, const char *message)
-{
-	/* Parsing may have undone an escape that hid the key from the scrubber. */
-	AUTO_STR char *clean = scrubber_clean(message, secret_of(try));
-	AUTO_STR char *whole = utf8_line(clean, 4000);
-	AUTO_STR char *line = utf8_line(clean, 300);
-	int status = is_success(try) ? 200 : try->status;
-	enum fault fault = fault_classify(status, whole, try->gateway->account.answers > 0);
-	const char *cure = fault == FAULT_OVERFLOW ? NULL : fault_cure(status, whole);
-
-	try->wait_in_words = fault_wait_in_words(whole);
-	return failed(try, fault,
-	              str_format("%s%s%s%s%s", lead, *line ? ": " : "", line, cure ? "; " : "", cure ? cure : ""));
-}
-
-static struct try_end refused(struct one_try *try, struct buf *safe)
-{
-	const char *body = buf_str(&try->error_body);
-	AUTO_JSON cJSON *json = json_parse(body, try->error_body.size);
-	AUTO_STR char *message = json ? api_error_text(json) : str_copy(body);
-	AUTO_STR char *lead = str_format("the provider answered %d", try->status);
-
-	buf_add_str(safe, *body ? body : "\n");
-	traffic_add_response(try->gateway->setup.traffic, try->entry, safe->data, safe->size);
-	return failed_with(try, lead, message);
-}
-
-/* Some servers end with [DONE] and no reason. Pi takes that only when told to. */
-static bool is_whole(const struct one_try *try, enum ending ending)
-{
-	const struct gateway_setup *setup = &try->gateway->setup;
+	static const struct {
+		enum finish finish;
+		const char *outcome;
+	} failures[] = {
+		[FAULT_OVERFLOW] = { FINISH_CONTEXT, "overflow" },
+		[FAULT_BAD_OUTPUT] = { FINISH_BAD_OUTPUT, "bad_output" },
+		[FAULT_FILTERED] = { FINISH_FILTERED, "filtered" },
+	};
+	struct gateway *gateway = try->gateway;
 	const struct reading *reading = &try->meter.reading;
-	bool lenient = setup->takes_loopback || cJSON_IsFalse(json_get(setup->model, "compat.supportsFinishReason"));
+	enum fault fault = diagnosis->fault;
 
-	if (reading->error || (try->wants_stream && try->meter.form != FORM_EVENTS))
-		return false;
-	return reading->closed ? reading->finished || lenient : reading->finished && ending == ENDING_WHOLE;
+	gateway->account.heard |= !fault || fault == FAULT_BAD_OUTPUT;
+	account_model_replied(gateway);
+	conduct_note(&gateway->account.conduct, try->asked->offers_tools,
+	             fault ? failures[fault].finish : diagnosis->finish, reading);
+	if (!fault)
+		account_answer(gateway, &reading->usage, isnan(try->first_token) ? 0 : try->first_token);
+	if (diagnosis->finish == FINISH_LENGTH || diagnosis->finish == FINISH_FILTERED)
+		json_set_str(try->entry, "finish", diagnosis->finish == FINISH_LENGTH ? "length" : "filtered");
+	setup_watch(try, diagnosis);
+	return (struct try_end){ .outcome = fault ? failures[fault].outcome : "answered",
+		                 .error = str_copy(diagnosis->text),
+		                 .broken = diagnosis->broken };
 }
 
-static struct try_end unanswered(struct one_try *try, enum ending ending, const char *why)
+static struct try_end conclude(struct one_try *try, const struct diagnosis *diagnosis)
 {
-	const char *address = try->gateway->route.base_url;
+	if (!diagnosis->fault || fault_is_models(diagnosis->fault))
+		return models_turn(try, diagnosis);
 
-	if (ending == ENDING_EXHAUSTED) {
-		account_halt(try->gateway, HALT_EXHAUSTED);
-		return (struct try_end){ .outcome = "cancelled",
-			                 .error = str_copy("the recording has no more answers") };
-	}
-	if (ending == ENDING_UNTRUSTED)
-		return failed(
-		        try, FAULT_LASTING,
-		        str_format(
-		                "cannot trust %s (%s); name its authority's certificate in SSL_CERT_FILE or NODE_EXTRA_CA_CERTS",
-		                address, why));
-	if (ending == ENDING_UNREACHABLE)
-		return failed(
-		        try, FAULT_UNREACHABLE,
-		        str_format(
-		                "cannot reach the model server at %s (%s); start it, or check base_url and the network",
-		                address, why));
-	return failed(try, FAULT_PASSING, str_format("the provider at %s gave no answer: %s", address, why));
-}
+	bool may_retry = account_fault(try->gateway, diagnosis, now(try) - try->began, try->is_seen);
 
-static struct try_end judge_stream(struct one_try *try, enum ending ending, const char *why)
-{
-	if (try->meter.reading.error)
-		return failed_with(try, "the provider sent an error inside its answer", try->meter.reading.error);
-	if (ending != ENDING_WHOLE)
-		return failed(try, FAULT_PASSING, str_format("the provider's answer was cut: %s", why));
-	if (try->wants_stream && try->meter.form == FORM_JSON)
-		return failed(try, FAULT_REQUEST,
-		              str_copy("the server answered without the stream that was asked for; check 'api'"));
-	return failed(try, FAULT_PASSING,
-	              str_format("the provider's answer was cut, or is not %s: it has no closing event",
-	                         try->gateway->route.api->name));
+	/* A recording holds only the tries that the agent saw. */
+	return (struct try_end){ .outcome = "fault",
+		                 .error = str_copy(diagnosis->text),
+		                 .broken = diagnosis->broken,
+		                 .again = may_retry && !try->is_seen && !try->gateway->setup.is_replay };
 }
 
 struct try_end try_finish(struct one_try *try, enum ending ending, const char *why, struct buf *safe)
@@ -207,29 +199,39 @@ struct try_end try_finish(struct one_try *try, enum ending ending, const char *w
 	scrubber_finish(&try->scrubber, safe);
 	take(try, safe);
 	settle(try);
-	if (!try->status)
-		return unanswered(try, ending, why);
-	if (!is_success(try))
-		return refused(try, safe);
-	if (is_whole(try, ending))
-		return answered(try);
+	if (ending == ENDING_EXHAUSTED) {
+		account_halt(try->gateway, HALT_EXHAUSTED);
+		return (struct try_end){ .outcome = "cancelled",
+			                 .error = str_copy("the recording has no more answers") };
+	}
+	if (try->status && !is_success(try)) {
+		buf_add_str(safe, *buf_str(&try->error_body) ? try->error_body.data : "\n");
+		traffic_add_response(try->gateway->setup.traffic, try->entry, safe->data, safe->size);
+	}
 
-	struct try_end end = judge_stream(try, ending, why);
+	AUTO_DIAGNOSIS struct diagnosis diagnosis = diagnose_try(try, ending, why);
+	struct try_end end = conclude(try, &diagnosis);
 
-	end.broken = ending != ENDING_WHOLE || (!try->meter.reading.error && try->meter.form != FORM_JSON);
+	/* In place of a passing fault the agent sees a cut, after which it asks again whatever the fault's words were.
+	 */
+	if (!fault_may_pass(diagnosis.fault))
+		release(try, safe);
 	return end;
 }
 
 struct try_end try_cancel(struct one_try *try)
 {
-	bool had_error = try->meter.reading.error != NULL;
+	const struct reading *reading = &try->meter.reading;
+	bool had_error = reading->error.message != NULL;
 
 	settle(try);
 	/* A client may leave as soon as it has read the last event, or an error. */
-	if (is_success(try) && is_whole(try, ENDING_WHOLE))
-		return answered(try);
-	if (had_error)
-		return judge_stream(try, ENDING_WHOLE, "");
+	if (is_success(try) && (had_error || (!reading->error.message && (reading->finished || reading->closed)))) {
+		AUTO_DIAGNOSIS struct diagnosis diagnosis = diagnose_try(try, ENDING_WHOLE, "");
+
+		return conclude(try, &diagnosis);
+	}
+	setup_watch(try, NULL);
 	return (struct try_end){ .outcome = "cancelled", .error = str_copy("the agent left before the answer ended") };
 }
 
@@ -243,7 +245,7 @@ void try_record(struct one_try *try, const struct try_end *end, bool retried)
 		json_set_bool(try->entry, "broken", true);
 	if (retried)
 		json_set_bool(try->entry, "retried", true);
-	json_set_num(try->entry, "seconds", round((clock_now() - try->began) * 1e4) / 1e4);
+	json_set_num(try->entry, "seconds", round((now(try) - try->began) * 1e4) / 1e4);
 	json_set_num(try->entry, "first_token_seconds", round(try->first_token * 1e4) / 1e4);
 	traffic_write(try->gateway->setup.traffic, try->entry);
 }
@@ -256,6 +258,7 @@ void try_free(struct one_try *try)
 	scrubber_finish(&try->scrubber, NULL);
 	meter_free(&try->meter);
 	buf_free(&try->error_body);
+	buf_free(&try->held);
 }
 
 void try_end_free(struct try_end *end)

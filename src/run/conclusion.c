@@ -22,8 +22,12 @@ static bool blame_provider(const struct session *session, struct conclusion *con
 {
 	const struct gateway_account *account = &session->gateway.account;
 
-	if (account->fault && account->fault != FAULT_OVERFLOW) {
-		conclusion_fail(conclusion, "provider", fault_may_pass(account->fault), "%s", account->fault_text);
+	if (account->fault) {
+		/* The gateway has spent the retries on waiting. */
+		bool is_waited_out = account->fault == FAULT_RATE_LIMIT && account->halt == HALT_FAULT;
+
+		conclusion_fail(conclusion, "provider", fault_may_pass(account->fault) && !is_waited_out, "%s",
+		                account->fault_text);
 		return true;
 	}
 	/* A slow model is the model's affair; a server that says nothing for most of the trial is not. */
@@ -89,6 +93,13 @@ static bool consult_engine(const struct session *session, struct conclusion *con
 	return conclusion->reason != NULL;
 }
 
+static const char *const last_answers[FINISH_UNLISTED + 1] = {
+	[FINISH_CONTEXT] = "context",
+	[FINISH_BAD_OUTPUT] = "bad_output",
+	[FINISH_LENGTH] = "length",
+	[FINISH_FILTERED] = "filtered",
+};
+
 static const char *fair_end(const struct session *session, bool out_of_memory)
 {
 	const struct gateway_account *account = &session->gateway.account;
@@ -101,8 +112,8 @@ static const char *fair_end(const struct session *session, bool out_of_memory)
 		return "disk";
 	if (out_of_memory)
 		return "oom";
-	if (account->fault == FAULT_OVERFLOW)
-		return "context";
+	if (last_answers[account->conduct.finish])
+		return last_answers[account->conduct.finish];
 	return session->stop == STOP_EXITED && session->exit_status == 0 ? "done" : "crashed";
 }
 
@@ -123,7 +134,7 @@ struct conclusion conclusion_of(const struct session *session)
 	else if (!account->requests && out_of_memory)
 		conclusion_fail(&conclusion, "agent_start", false,
 		                "the agent ran out of memory before it reached the model; raise limits.memory");
-	else if (!account->heard && account->fault != FAULT_OVERFLOW)
+	else if (!account->heard)
 		blame_start(session, &conclusion);
 	else
 		conclusion.ended = fair_end(session, out_of_memory);

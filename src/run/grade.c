@@ -4,10 +4,15 @@
 
 #include "pilab/base/clock.h"
 #include "pilab/base/file.h"
+#include "pilab/base/load.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/run/verifier.h"
+
+enum {
+	MOST_SLOWDOWN = 20
+};
 
 bool grading_open(struct grading *grading, struct job *job, struct error *err)
 {
@@ -39,29 +44,64 @@ git_tree *grading_tree(struct grading *grading, const git_tree *work, struct cha
 	                 : NULL;
 }
 
-bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes, const char *log_path,
-                    struct evidence *evidence, struct error *err)
+static bool await_turn(struct job *job, const char *slot, struct error *err)
 {
-	struct job *job = grading->job;
-
-	link_ask(job->link, "verifier");
+	link_ask(job->link, slot);
 
 	AUTO_JSON cJSON *turn = link_wait(job->link);
+
+	return turn || fail(err, "the run was interrupted");
+}
+
+/* The agent's work is paid for, so it is not thrown away for one hiccup of the engine. */
+static bool verify_in_turn(struct job *job, const struct verifier_request *request, struct evidence *evidence,
+                           struct error *err)
+{
 	bool ok = false;
 
-	if (!turn)
-		return fail(err, "the run was interrupted");
-	/* The agent's work is paid for, so it is not thrown away for one hiccup of the engine. */
-	for (size_t tries = 0; !(ok = verifier_run(job, tree, &changes->added, log_path, evidence, err)); tries++) {
-		if (tries == json_size(job->json, "retries") || link_is_cancelled(job->link))
-			break;
-		error_clear(err);
+	for (size_t tries = 0;; tries++) {
 		evidence_free(evidence);
 		*evidence = (struct evidence){ 0 };
+		ok = verifier_run(job, request, evidence, err);
+		if (ok || tries == json_size(job->json, "retries") || link_is_cancelled(job->link))
+			break;
+		error_clear(err);
 		clock_sleep(0.5);
 	}
 	link_send(job->link, link_message("leave"));
 	return ok;
+}
+
+/* With nothing of pilab's running, the load is other programs'. The tests get the time that those take from them. */
+static double slowdown_by_others(void)
+{
+	struct load others = load_measure(1);
+
+	return fmin(fmax(load_per_core(&others, 1), 1), MOST_SLOWDOWN);
+}
+
+bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes, const char *log_path,
+                    struct evidence *evidence, struct error *err)
+{
+	struct job *job = grading->job;
+	struct verifier_request request = {
+		.tree = tree, .added = &changes->added, .log_path = log_path, .slowdown = 1
+	};
+
+	if (!await_turn(job, "verifier", err) || !verify_in_turn(job, &request, evidence, err))
+		return false;
+	if (!evidence->timed_out || !evidence->was_hindered)
+		return true;
+	if (!await_turn(job, "alone", err))
+		return false;
+	request.slowdown = slowdown_by_others();
+
+	AUTO_STR char *preface = str_format(
+	        "the tests timed out on a paused or crowded machine, so they run again alone, with %.1f times their limit",
+	        request.slowdown);
+
+	request.preface = preface;
+	return verify_in_turn(job, &request, evidence, err);
 }
 
 static void set_paths(cJSON *result, const char *key, const struct strv *paths)

@@ -113,10 +113,10 @@ static cJSON *hear(const struct session *session, struct error *err)
 	const char *answer = session->transcript.last_words;
 	cJSON *opinion = answer && str_equal(conclusion.ended, "done") ? judge_read_answer(answer) : NULL;
 
-	if (conclusion.reason)
-		fail(err, "the judge could not be asked: %s", conclusion.detail);
-	else if (str_equal(conclusion.ended, "context"))
+	if (session->gateway.account.conduct.finish == FINISH_CONTEXT)
 		fail(err, "the diff does not fit in the judge's context");
+	else if (conclusion.reason)
+		fail(err, "the judge could not be asked: %s", conclusion.detail);
 	else if (!str_equal(conclusion.ended, "done"))
 		fail(err, "the judge gave no answer (%s); see judge/agent.log", conclusion.ended);
 	else if (!opinion)

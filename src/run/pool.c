@@ -62,6 +62,19 @@ static void remove_worker(struct pool *pool, struct worker *worker, int status)
 	free(worker);
 }
 
+static void follow_phase(struct worker *worker, const cJSON *message)
+{
+	const char *type = json_str(message, "type"), *slot = json_str(message, "slot");
+
+	if (str_equal(type, "leave"))
+		worker->phase = PHASE_BETWEEN;
+	else if (str_equal(type, "ask"))
+		worker->phase = str_equal(slot, "agent")   ? PHASE_READY
+		                : str_equal(slot, "judge") ? PHASE_TO_JUDGE
+		                : str_equal(slot, "alone") ? PHASE_TO_VERIFY_ALONE
+		                                           : PHASE_TO_VERIFY;
+}
+
 static void listen_to(struct pool *pool, struct worker *worker)
 {
 	link_read(&worker->link);
@@ -71,6 +84,7 @@ static void listen_to(struct pool *pool, struct worker *worker)
 			worker->status = (int)json_size(message, "status");
 		else if (json_str(message, "type") && pool->on_message)
 			pool->on_message(pool->context, worker, message);
+		follow_phase(worker, message);
 	}
 	if (worker->link.closed)
 		remove_worker(pool, worker, worker->status);
@@ -95,6 +109,44 @@ void pool_poll(struct pool *pool, int milliseconds)
 		worker = next;
 	}
 	free(links);
+}
+
+static bool is_asking(const struct worker *worker)
+{
+	return worker->phase == PHASE_READY || worker->phase == PHASE_TO_VERIFY ||
+	       worker->phase == PHASE_TO_VERIFY_ALONE || worker->phase == PHASE_TO_JUDGE;
+}
+
+void pool_grant(struct worker *worker)
+{
+	/* Each turn follows its asking in the enum. */
+	worker->phase++;
+	link_send(&worker->link, cJSON_CreateObject());
+}
+
+bool pool_is_reserved(const struct pool *pool)
+{
+	for (const struct worker *worker = pool->workers; worker; worker = worker->next)
+		if (!worker->is_done &&
+		    (worker->phase == PHASE_TO_VERIFY_ALONE || worker->phase == PHASE_VERIFYING_ALONE))
+			return true;
+	return false;
+}
+
+void pool_grant_alone(struct pool *pool)
+{
+	struct worker *first = NULL;
+
+	for (struct worker *worker = pool->workers; worker; worker = worker->next) {
+		if (worker->is_done)
+			continue;
+		if (!is_asking(worker) && worker->phase != PHASE_BETWEEN)
+			return;
+		if (!first && worker->phase == PHASE_TO_VERIFY_ALONE)
+			first = worker;
+	}
+	if (first)
+		pool_grant(first);
 }
 
 void pool_cancel(struct worker *worker)
@@ -125,10 +177,22 @@ static void on_batch_message(void *context, struct worker *worker, const cJSON *
 {
 	const struct batch *batch = context;
 
-	if (str_in(json_str(message, "type"), WORDS("ask", "permit")))
-		link_send(&worker->link, cJSON_CreateObject());
-	else if (!worker->is_cancelled)
+	if (str_equal(json_str(message, "type"), "permit")) {
+		cJSON *answer = cJSON_CreateObject();
+
+		json_set_str(answer, "key", json_str(worker->job, "key"));
+		link_send(&worker->link, answer);
+	} else if (!worker->is_cancelled) {
 		batch->on_message(batch->context, json_size(worker->job, "index"), message);
+	}
+}
+
+static void grant_batch_turns(struct pool *pool)
+{
+	pool_grant_alone(pool);
+	for (struct worker *worker = pool->workers; worker && !pool_is_reserved(pool); worker = worker->next)
+		if (is_asking(worker))
+			pool_grant(worker);
 }
 
 static void on_batch_exit(void *context, struct worker *worker, int status)
@@ -150,7 +214,8 @@ bool pool_run_batch(const struct batch *batch, struct error *err)
 	for (size_t next = 0; ok && (next < batch->count || pool.workers);) {
 		if (interrupt_signal()) {
 			ok = fail(err, "interrupted");
-		} else if (next == batch->count || pool.count == pool_verifier_slots()) {
+		} else if (next == batch->count || pool.count == pool_verifier_slots() || pool_is_reserved(&pool)) {
+			grant_batch_turns(&pool);
 			pool_poll(&pool, 100);
 		} else {
 			cJSON *job = batch->make_job(batch->context, next);

@@ -34,6 +34,7 @@ static bool load_job(struct replay *replay, const char *run_dir, struct error *e
 		return fail(err, "the plan in '%s' does not describe this trial", run_dir);
 	if (json_str(original, "baseline"))
 		json_set_str(json_get(job, "task.files"), "fixture", json_str(original, "baseline"));
+	json_pick(json_get(job, "model"), json_get(original, "made_by"), WORDS("server"));
 	json_pick(job, plan, WORDS("retries"));
 	json_pick(job, original, WORDS("trial"));
 	json_set_str(job, "stand_in", json_str_or(original, "made_by.stand_in_key", key_stand_in(NULL)));

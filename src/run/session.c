@@ -9,14 +9,20 @@
 
 #define TICK 0.25
 
+static double own_time(struct session *session)
+{
+	return awake_now(&session->clock) - session->began - gateway_waited(&session->gateway);
+}
+
 static void stop(struct session *session, enum stop why)
 {
 	if (session->stop)
 		return;
 	session->stop = why;
-	session->waited = gateway_waited(&session->gateway);
-	if (session->was_prompted)
-		session->seconds = fmax(0, clock_now() - session->began - session->waited);
+	if (session->was_prompted) {
+		session->seconds = fmax(0, own_time(session));
+		session->waited = gateway_waited(&session->gateway) + session->clock.paused;
+	}
 	session->silence = gateway_silence(&session->gateway);
 	event_base_loopbreak(session->base);
 }
@@ -37,10 +43,12 @@ static bool permit(void *context, char **key)
 	cJSON *question = link_message("permit");
 
 	json_set_bool(question, "heard", session->gateway.account.heard);
+	awake_now(&session->clock);
 	link_send(link_of(session), question);
 
 	AUTO_JSON cJSON *answer = link_wait(link_of(session));
 
+	awake_resume(&session->clock);
 	if (!answer)
 		stop(session, STOP_CANCELLED);
 	*key = str_copy(json_str(answer, "key"));
@@ -130,7 +138,8 @@ static void deliver_prompt(struct session *session)
 
 	session->was_prompted = true;
 	session->started = clock_stamp();
-	session->began = clock_now();
+	session->clock = (struct awake_clock){ 0 };
+	session->began = awake_now(&session->clock);
 	tunnel_send_text(agents_side(session)->tunnel, FRAME_PROMPT, prompt);
 }
 
@@ -148,10 +157,9 @@ static void on_supervisor(evutil_socket_t fd, short events, void *context)
 		deliver_prompt(session);
 }
 
-static double time_left(const struct session *session)
+static double time_left(struct session *session)
 {
-	return json_num(session->placement.job->cell, "settings.timeout") + gateway_waited(&session->gateway) -
-	       (clock_now() - session->began);
+	return json_num(session->placement.job->cell, "settings.timeout") - own_time(session);
 }
 
 static void on_tick(evutil_socket_t fd, short events, void *context)
@@ -161,7 +169,7 @@ static void on_tick(evutil_socket_t fd, short events, void *context)
 	on_supervisor(fd, events, session);
 	loop_schedule(session->tick, session->was_prompted ? fmin(time_left(session), TICK) : TICK);
 	if (session->stop || !session->was_prompted) {
-		if (!session->has_asked && clock_now() - session->began > GUEST_LONGEST_START)
+		if (!session->has_asked && awake_now(&session->clock) - session->began > GUEST_LONGEST_START)
 			stop(session, STOP_NO_START);
 	} else if (time_left(session) <= 0) {
 		stop(session, STOP_TIMEOUT);
@@ -188,16 +196,22 @@ static bool open_gateway(struct session *session, struct error *err)
 		session->egress =
 		        egress_new(session->base, json_get(placement->condition, "allow_hosts"), &session->traffic);
 
+	bool is_pi = agent_of(placement->condition) == &agent_pi;
+	const char *thinking = json_str_or(placement->condition, "thinking", json_str(placement->model, "thinking"));
 	struct gateway_setup setup = {
 		.base = session->base,
+		.clock = &session->clock,
 		.model = placement->model,
 		.settings = json_get(job->cell, "settings"),
 		.upstream = session->upstream,
 		.traffic = &session->traffic,
 		.socket_prefix = sockets,
 		.takes_loopback = agent_of(placement->condition)->takes_base_url,
-		.retries = json_size(job->json, "retries") > 0,
-		.never_waits = session->replay_of != NULL,
+		.retries = json_size(job->json, "retries"),
+		.is_replay = session->replay_of != NULL,
+		.was_heard = placement->model == job->model && json_true(job->json, "was_heard"),
+		.forbids_thinking = is_pi && str_equal(thinking, "off"),
+		.max_tokens = is_pi ? json_size(placement->model, "max_tokens") : 0,
 		.hooks = { permit, spent, halt, session },
 	};
 
@@ -236,7 +250,7 @@ static bool start(struct session *session, struct error *err)
 		       session->wants_probe && !placement->container_launch);
 	}
 	disk_watch_start(&session->disk, placement->home, json_num(placement->job->cell, "settings.limits.disk"));
-	session->began = clock_now();
+	session->began = awake_now(&session->clock);
 	event_add(session->from_supervisor, NULL);
 	loop_schedule(session->tick, TICK);
 	return true;

@@ -67,12 +67,13 @@ static cJSON *make_job(struct supervisor *supervisor, const struct ticket *ticke
 	json_set_str(job, "run", supervisor->dir);
 	json_set_str(job, "dir", dir);
 	json_set_size(job, "trial", slot->number);
-	json_set(job, "model", identity_of_model(roster->models[slot->model]));
+	json_set(job, "model", roster_job_model(roster, slot->model));
+	json_set_bool(job, "was_heard", supervisor->providers[slot->model].was_heard);
 	json_set_str(job, "stand_in", key_stand_in(roster->keys[slot->model].value));
 	json_set_str(job, "settings_hash", hash);
 	json_set_bool(job, "keep_work", supervisor->request.keeps_work);
 	if (has_judge(supervisor) && !supervisor->providers[judge].stopped_by) {
-		json_set(job, "judge", identity_of_model(roster->models[judge]));
+		json_set(job, "judge", roster_job_model(roster, judge));
 		json_set(job, "judge_cell", json_copy(supervisor->request.rig->bench));
 		json_set_str(job, "judge_stand_in", key_stand_in(roster->keys[judge].value));
 	}
@@ -101,64 +102,97 @@ static void abandon(struct supervisor *supervisor, struct ticket *ticket, bool h
 	/* A result that was stored before the worker died is a result, and stored work keeps for another day. */
 	AUTO_JSON cJSON *result = had_begun || ticket->has_work ? result_read(json_str(job, "dir"), NULL) : NULL;
 
-	if (result_verdict(result) == VERDICT_ERROR && (had_begun || !result_lacks_only_verifying(result))) {
+	if (result_verdict(result) == VERDICT_ERROR && !result_lacks_only_verifying(result)) {
 		drop_json(&result);
 		result = trial_abandon(job, had_begun, reason, detail,
 		                       supervisor->err->message ? NULL : supervisor->err);
 	}
+	ticket->has_work |= result_lacks_only_verifying(result);
 	finish_ticket(supervisor, ticket, result, had_begun);
 }
 
 /* The model whose requests a worker is making. */
-static size_t caller_of(const struct supervisor *supervisor, const struct attempt *attempt)
+static size_t caller_of(const struct supervisor *supervisor, const struct worker *worker)
 {
-	return attempt->phase == PHASE_JUDGING ? supervisor->request.roster->count - 1 : attempt->ticket->slot.model;
+	const struct attempt *attempt = worker->data;
+
+	return worker->phase == PHASE_JUDGING ? supervisor->request.roster->count - 1 : attempt->ticket->slot.model;
+}
+
+static void warn_of_renewal(struct supervisor *supervisor, const struct error *err)
+{
+	if (!interrupt_signal())
+		warn(supervisor, "cannot renew a key, so the old one is used: %s", err->message);
 }
 
 static void on_permit(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
 {
-	size_t model = caller_of(supervisor, worker->data);
-	struct key *key = &supervisor->request.roster->keys[model];
+	size_t model = caller_of(supervisor, worker);
 	AUTO_ERROR struct error err = { 0 };
-	cJSON *answer = cJSON_CreateObject();
 
 	supervisor->providers[model].was_heard |= json_true(message, "heard");
-	if (!key_renew(key, &err))
-		warn(supervisor, "cannot renew a key, so the old one is used: %s", err.message);
-	if (is_out_of_money(supervisor))
-		json_set_bool(answer, "refused", true);
-	else
-		json_set_str(answer, "key", key->value);
-	link_send(&worker->link, answer);
+	((struct attempt *)worker->data)->awaits_key = true;
+	if (!key_renew(&supervisor->request.roster->keys[model], &err))
+		warn_of_renewal(supervisor, &err);
 }
 
-static void on_leave(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+/* True while any is still being renewed. */
+static bool collect_keys(struct supervisor *supervisor)
 {
-	struct attempt *attempt = worker->data;
-	size_t model = caller_of(supervisor, attempt);
-	struct provider *provider = &supervisor->providers[model];
-	const char *fault = json_str(message, "lasting");
+	const struct roster *roster = supervisor->request.roster;
+	bool is_renewing = false;
 
-	attempt->phase = PHASE_BETWEEN;
-	provider->was_heard |= json_true(message, "heard");
-	if (json_str(message, "unreachable") && !provider->was_heard &&
-	    ++provider->unreachable > json_size(supervisor->request.rig->experiment, "retries"))
-		fault = json_str(message, "unreachable");
-	if (!fault || provider->stopped_by)
+	for (size_t i = 0; i < roster->count; i++) {
+		AUTO_ERROR struct error err = { 0 };
+
+		if (!key_collect(&roster->keys[i], 0, &err))
+			warn_of_renewal(supervisor, &err);
+		is_renewing |= key_is_renewing(&roster->keys[i]);
+	}
+	return is_renewing;
+}
+
+/* Only a model's own trials wait for its key, with their clocks stopped. */
+static void answer_permits(struct supervisor *supervisor)
+{
+	for (struct worker *worker = supervisor->pool.workers; worker; worker = worker->next) {
+		struct attempt *attempt = worker->data;
+		const struct key *key = &supervisor->request.roster->keys[caller_of(supervisor, worker)];
+
+		if (!attempt->awaits_key || key_is_renewing(key))
+			continue;
+
+		cJSON *answer = cJSON_CreateObject();
+
+		if (is_out_of_money(supervisor))
+			json_set_bool(answer, "refused", true);
+		else
+			json_set_str(answer, "key", key->value);
+		attempt->awaits_key = false;
+		link_send(&worker->link, answer);
+	}
+}
+
+static void stop_model(struct supervisor *supervisor, size_t model, const char *fault)
+{
+	if (!fault || supervisor->providers[model].stopped_by)
 		return;
-	provider->stopped_by = str_copy(fault);
+	supervisor->providers[model].stopped_by = str_copy(fault);
 	warn(supervisor, "model %s is stopped: %s", json_str(supervisor->request.roster->models[model], "label"),
 	     fault);
 }
 
-static void on_ask(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
+static void on_leave(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
 {
-	const char *slot = json_str(message, "slot");
+	size_t model = caller_of(supervisor, worker);
+	struct provider *provider = &supervisor->providers[model];
+	const char *fault = json_str(message, "lasting");
 
-	(void)supervisor;
-	((struct attempt *)worker->data)->phase = str_equal(slot, "agent")   ? PHASE_READY
-	                                          : str_equal(slot, "judge") ? PHASE_TO_JUDGE
-	                                                                     : PHASE_TO_VERIFY;
+	provider->was_heard |= json_true(message, "heard");
+	if (json_str(message, "unreachable") && !provider->was_heard &&
+	    ++provider->unreachable > json_size(supervisor->request.rig->experiment, "retries"))
+		fault = json_str(message, "unreachable");
+	stop_model(supervisor, model, fault);
 }
 
 static void on_spent(struct supervisor *supervisor, struct worker *worker, const cJSON *message)
@@ -215,8 +249,8 @@ static const struct {
 	const char *type;
 	void (*handle)(struct supervisor *supervisor, struct worker *worker, const cJSON *message);
 } handlers[] = {
-	{ "permit", on_permit }, { "spent", on_spent },       { "ask", on_ask },
-	{ "leave", on_leave },   { "boundary", on_boundary }, { "done", on_done },
+	{ "permit", on_permit },     { "spent", on_spent }, { "leave", on_leave },
+	{ "boundary", on_boundary }, { "done", on_done },
 };
 
 static void on_message(void *supervisor, struct worker *worker, const cJSON *message)
@@ -251,7 +285,7 @@ static void close_lines(struct supervisor *supervisor)
 		for (struct worker *worker = supervisor->pool.workers; worker; worker = worker->next) {
 			const struct attempt *attempt = worker->data;
 
-			if (attempt->ticket->slot.model == model && attempt->phase <= PHASE_READY)
+			if (attempt->ticket->slot.model == model && worker->phase <= PHASE_READY)
 				pool_cancel(worker);
 		}
 		for (struct ticket *ticket;
@@ -278,9 +312,8 @@ static void start_workers(struct supervisor *supervisor)
 			return;
 		}
 		worker->data = mem_new(1, sizeof(struct attempt));
-		*(struct attempt *)worker->data =
-		        (struct attempt){ .ticket = ticket,
-			                  .phase = ticket->has_work ? PHASE_BETWEEN : PHASE_STARTING };
+		((struct attempt *)worker->data)->ticket = ticket;
+		worker->phase = ticket->has_work ? PHASE_BETWEEN : PHASE_STARTING;
 	}
 }
 
@@ -297,14 +330,22 @@ bool supervisor_run(const struct run_request *request, struct error *err)
 	        (struct turns){ &supervisor.pool, request->roster, json_size(request->rig->experiment, "jobs") };
 	queue_init(&supervisor.queue, request->rig, request->slots, request->dir, has_judge(&supervisor));
 	observer->begin(observer->context, supervisor.queue.count);
+	for (size_t i = 0; i < request->roster->count && supervisor.queue.count; i++) {
+		AUTO_STR char *fault = roster_server_fault(request->roster, i);
+
+		stop_model(&supervisor, i, fault);
+	}
 	while (!interrupt_signal() && !err->message) {
+		bool is_renewing = collect_keys(&supervisor);
+
+		answer_permits(&supervisor);
 		close_lines(&supervisor);
 		turns_grant(&supervisor.turns);
 		start_workers(&supervisor);
 		if (!supervisor.pool.workers && queue_is_empty(&supervisor.queue))
 			break;
 		observer->tick(observer->context, turns_count(&supervisor.turns, PHASE_WORKING));
-		pool_poll(&supervisor.pool, 200);
+		pool_poll(&supervisor.pool, is_renewing ? 20 : 200);
 	}
 	pool_stop(&supervisor.pool);
 	for (size_t i = 0; i < request->roster->count; i++)

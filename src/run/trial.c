@@ -86,6 +86,23 @@ static double rounded(double seconds)
 	return round(seconds * 1000) / 1000;
 }
 
+static void note_conduct(cJSON *result, const struct gateway *gateway)
+{
+	const struct conduct *conduct = &gateway->account.conduct;
+	AUTO_STRV struct strv warnings = { 0 };
+
+	/* An agent that offers no tools gets its work done in another way. */
+	json_set_num(result, "tool_calls", conduct->had_tools ? (double)conduct->tool_calls : NAN);
+	json_set_size(result, "cut_answers", conduct->cut);
+	json_set_size(result, "filtered_answers", conduct->filtered);
+	strv_add_all(&warnings, strv_words(&gateway->account.warnings));
+	if (!gateway->account.fault)
+		conduct_warnings(conduct, &gateway->server, &warnings);
+	json_set_strings(result, "warnings", &warnings);
+	if (gateway->server.is_recorded)
+		json_set(json_get(result, "made_by"), "server", server_to_json(&gateway->server));
+}
+
 static void note_session(cJSON *result, const struct session *session)
 {
 	const struct gateway_account *account = &session->gateway.account;
@@ -99,7 +116,7 @@ static void note_session(cJSON *result, const struct session *session)
 	json_set_num(result, "tool_seconds", rounded(session->seconds - model_seconds));
 	json_set_num(result, "waited_seconds", rounded(session->waited));
 	json_set_num(result, "first_token_seconds", rounded(account->first_token_seconds / (double)account->answers));
-	json_set_strings(result, "warnings", &account->warnings);
+	note_conduct(result, &session->gateway);
 }
 
 static git_tree *store_work(struct grading *grading, const char *work, cJSON *result, struct error *err)
@@ -266,6 +283,13 @@ static bool is_of_same_setup(const struct job *job, const cJSON *result)
 	       str_equal(json_str(result, "made_by.image"), json_str(job->cell, "image.id"));
 }
 
+static bool is_work_stored(struct job *job, const cJSON *result)
+{
+	AUTO_TREE git_tree *work = tree_find(&job->objects, json_str(result, "tree"), NULL);
+
+	return work != NULL;
+}
+
 cJSON *trial_resume(struct job *job)
 {
 	AUTO_ERROR struct error err = { 0 };
@@ -275,10 +299,13 @@ cJSON *trial_resume(struct job *job)
 		judge_consult(job, result);
 		return finish(job, result, cJSON_CreateObject());
 	}
-	if (result_lacks_only_verifying(result) && is_of_same_setup(job, result) &&
-	    grade_stored_work(job, job->dir, result, &err))
-		return review_and_finish(job, result, cJSON_CreateObject());
-	return trial_run(job);
+	if (!result_lacks_only_verifying(result) || !is_of_same_setup(job, result) || !is_work_stored(job, result))
+		return trial_run(job);
+	/* If the verifier fails again, the work keeps for the next resume. */
+	if (!grade_stored_work(job, job->dir, result, &err))
+		result_set_verdict(result, VERDICT_ERROR, link_is_cancelled(job->link) ? "interrupted" : "engine",
+		                   err.message);
+	return review_and_finish(job, result, cJSON_CreateObject());
 }
 
 cJSON *trial_probe(struct job *job)

@@ -22,7 +22,7 @@ static size_t count(const struct turns *turns, enum phase first, enum phase last
 	for (const struct worker *worker = turns->pool->workers; worker; worker = worker->next) {
 		const struct attempt *attempt = attempt_of(worker);
 
-		found += !worker->is_done && attempt->phase >= first && attempt->phase <= last &&
+		found += !worker->is_done && worker->phase >= first && worker->phase <= last &&
 		         (model == ANY_MODEL || attempt->ticket->slot.model == model);
 	}
 	return found;
@@ -40,13 +40,6 @@ static size_t most_parallel(const struct turns *turns, size_t model)
 	return own && own < turns->jobs ? own : turns->jobs;
 }
 
-static void grant(struct worker *worker, enum phase phase)
-{
-	attempt_of(worker)->phase = phase;
-	attempt_of(worker)->was_prompted |= phase == PHASE_WORKING;
-	link_send(&worker->link, cJSON_CreateObject());
-}
-
 /* A job is kept free for an earlier trial that is still starting, so that trials begin in the plan's order. */
 static void grant_agents(const struct turns *turns)
 {
@@ -56,34 +49,39 @@ static void grant_agents(const struct turns *turns)
 		const struct attempt *attempt = attempt_of(worker);
 		size_t model = attempt->ticket->slot.model;
 
-		if (attempt->phase > PHASE_READY || worker->is_cancelled || worker->is_done)
+		if (worker->phase > PHASE_READY || worker->is_cancelled || worker->is_done)
 			continue;
 
 		size_t before = count(turns, PHASE_WORKING, PHASE_WORKING, model);
 
 		for (const struct worker *older = turns->pool->workers; older != worker; older = older->next)
-			before += !older->is_done && attempt_of(older)->phase <= PHASE_READY &&
+			before += !older->is_done && older->phase <= PHASE_READY &&
 			          attempt_of(older)->ticket->slot.model == model;
 		if (before >= most_parallel(turns, model))
 			continue;
 		taken++;
-		if (attempt->phase == PHASE_READY)
-			grant(worker, PHASE_WORKING);
+		if (worker->phase == PHASE_READY)
+			pool_grant(worker);
 	}
+}
+
+static bool has_turn_after_work(const struct turns *turns, const struct worker *worker)
+{
+	if (worker->phase == PHASE_TO_VERIFY)
+		return turns_count(turns, PHASE_VERIFYING) < pool_verifier_slots();
+	return worker->phase == PHASE_TO_JUDGE &&
+	       turns_count(turns, PHASE_JUDGING) < most_parallel(turns, turns->roster->count - 1);
 }
 
 void turns_grant(const struct turns *turns)
 {
+	pool_grant_alone(turns->pool);
+	if (pool_is_reserved(turns->pool))
+		return;
 	grant_agents(turns);
-	for (struct worker *worker = turns->pool->workers; worker; worker = worker->next) {
-		enum phase phase = attempt_of(worker)->phase;
-
-		if (phase == PHASE_TO_VERIFY && turns_count(turns, PHASE_VERIFYING) < pool_verifier_slots())
-			grant(worker, PHASE_VERIFYING);
-		else if (phase == PHASE_TO_JUDGE &&
-		         turns_count(turns, PHASE_JUDGING) < most_parallel(turns, turns->roster->count - 1))
-			grant(worker, PHASE_JUDGING);
-	}
+	for (struct worker *worker = turns->pool->workers; worker; worker = worker->next)
+		if (has_turn_after_work(turns, worker))
+			pool_grant(worker);
 }
 
 bool turns_have_room(const struct turns *turns)
@@ -96,7 +94,8 @@ bool turns_have_room(const struct turns *turns)
 
 		usable += most == turns->jobs || agents < most ? agents : most;
 	}
-	return usable < turns->jobs + AHEAD && turns_count(turns, PHASE_STARTING) <= process_cores() &&
+	return !pool_is_reserved(turns->pool) && usable < turns->jobs + AHEAD &&
+	       turns_count(turns, PHASE_STARTING) <= process_cores() &&
 	       count(turns, PHASE_BETWEEN, PHASE_JUDGING, ANY_MODEL) < turns->jobs + 2 * pool_verifier_slots();
 }
 

@@ -7,8 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "pilab/base/clock.h"
+#include "pilab/base/awake.h"
 #include "pilab/base/dir.h"
+#include "pilab/base/load.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
@@ -19,9 +20,11 @@
 #include "pilab/store/log.h"
 
 enum {
-
 	DEFAULT_TIMEOUT = 300
 };
+
+/* Threads that want each processor. */
+#define CROWDED 1.1
 
 struct verification {
 	struct job *job;
@@ -30,7 +33,9 @@ struct verification {
 	struct log log;
 	struct line_reader lines;
 	struct disk_watch disk;
-	double deadline;
+	struct awake_clock clock;
+	struct load load;
+	double time_limit, deadline;
 	bool is_up;
 };
 
@@ -83,8 +88,7 @@ static bool take_output(struct verification *verification)
 	if (got <= 0)
 		return got < 0;
 	if (!verification->is_up)
-		verification->deadline =
-		        clock_now() + json_num_or(verification->job->task, "verify_timeout", DEFAULT_TIMEOUT);
+		verification->deadline = awake_now(&verification->clock) + verification->time_limit;
 	verification->is_up = true;
 	lines_feed(&verification->lines, chunk + marker, (size_t)got - marker);
 	return true;
@@ -97,7 +101,7 @@ static bool follow(struct verification *verification, struct error *err)
 		                  { verification->guest.err, POLLIN, 0 },
 		                  { verification->job->link->fd, POLLIN, 0 } };
 
-	verification->deadline = clock_now() + GUEST_LONGEST_START;
+	verification->deadline = awake_now(&verification->clock) + GUEST_LONGEST_START;
 	while (!evidence->timed_out && !evidence->out_of_disk) {
 		poll(pipes, COUNT(pipes), 100);
 		if (link_is_cancelled(verification->job->link))
@@ -106,9 +110,12 @@ static bool follow(struct verification *verification, struct error *err)
 			pipes[1].fd = -1;
 		if (pipes[0].revents && !take_output(verification))
 			break;
-		evidence->timed_out = clock_now() > verification->deadline;
+		evidence->timed_out = awake_now(&verification->clock) > verification->deadline;
 		evidence->out_of_disk = disk_watch_is_over(&verification->disk);
+		load_sample(&verification->load);
 	}
+	/* What cannot be measured may have been a crowd. */
+	evidence->was_hindered = verification->clock.paused > 0 || !(load_per_core(&verification->load, 0) <= CROWDED);
 	return true;
 }
 
@@ -167,25 +174,29 @@ static bool run_in(struct verification *verification, const char *work, const ch
 	return ok && account_for_exit(verification, err);
 }
 
-bool verifier_run(struct job *job, const git_tree *tree, const struct strv *added, const char *log_path,
-                  struct evidence *evidence, struct error *err)
+bool verifier_run(struct job *job, const struct verifier_request *request, struct evidence *evidence, struct error *err)
 {
 	AUTO_STR char *home = path_join(job->scratch, "verifier");
 	AUTO_STR char *work = path_join(home, "work");
 	AUTO_STR char *reports = path_join(home, "report");
-	struct verification verification = { .job = job, .evidence = evidence };
-	bool ok = log_open(&verification.log, log_path, err) &&
-	          tree_checkout(&job->objects, tree, work, &job->owner, err) &&
+	struct verification verification = { .job = job,
+		                             .evidence = evidence,
+		                             .time_limit = request->slowdown *
+		                                           json_num_or(job->task, "verify_timeout", DEFAULT_TIMEOUT) };
+	bool ok = log_open(&verification.log, request->log_path, err) &&
+	          tree_checkout(&job->objects, request->tree, work, &job->owner, err) &&
 	          folder_create_for(reports, &job->owner, err);
 
 	verification.lines = (struct line_reader){ .limit = 64 * KIB, .visit = take_line, .context = &verification };
 	if (ok) {
-		backdate(work, added);
+		if (request->preface)
+			log_format(&verification.log, "[pilab: %s]\n", request->preface);
+		backdate(work, request->added);
 		disk_watch_start(&verification.disk, home, json_num(job->cell, "settings.limits.disk"));
 		ok = run_in(&verification, work, reports, err);
 	}
 	if (ok)
-		evidence_read(evidence, reports, tree, job_workdir(job));
+		evidence_read(evidence, reports, request->tree, job_workdir(job));
 	lines_finish(&verification.lines);
 	guest_free(&verification.guest);
 	ok &= log_close(&verification.log, ok ? err : NULL);

@@ -9,6 +9,7 @@
 #include "pilab/run/nursery.h"
 #include "pilab/run/regrade.h"
 #include "pilab/run/soundness.h"
+#include "pilab/run/tool_probe.h"
 #include "pilab/run/trial.h"
 #include "pilab/store/folder.h"
 
@@ -16,8 +17,9 @@ static const struct {
 	const char *kind;
 	cJSON *(*run)(struct job *job);
 } kinds[] = {
-	{ "trial", trial_run },       { "resume", trial_resume },   { "probe", trial_probe },
-	{ "check", soundness_check }, { "regrade", regrade_trial }, { "warm", compile_cache_warm },
+	{ "trial", trial_run },         { "resume", trial_resume },   { "probe", trial_probe },
+	{ "check", soundness_check },   { "regrade", regrade_trial }, { "try", tool_probe_run },
+	{ "warm", compile_cache_warm },
 };
 
 static cJSON *do_job(struct job *job, cJSON *json, struct link *link)

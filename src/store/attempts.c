@@ -72,7 +72,7 @@ static void count_record(const char *dir, struct tally *tally)
 				tally->tokens[i] += json_num_or(json_get(entry, "tokens"), token_kinds[i], 0);
 		} else if (str_equal(outcome, "answered")) {
 			tally->untold = true;
-		} else if (status < 300 || str_equal(outcome, "cancelled")) {
+		} else if (status < 300 || str_in(outcome, WORDS("cancelled", "bad_output"))) {
 			tally->broken_off++;
 		}
 	}

@@ -29,9 +29,17 @@ static char *read_in_pieces(const char *api, const char *answer, size_t size, si
 	usage_record(entry, &meter.reading.usage, price);
 	REQUIRE(json_num_or(entry, "cost_usd", 0) >= 0);
 	json_set_bool(entry, "finished", meter.reading.finished);
-	json_set_str(entry, "error", meter.reading.error);
-	if (meter.reading.error)
-		json_set_size(entry, "context", fault_context_size(meter.reading.error));
+	json_set_str(entry, "error", meter.reading.error.message);
+	json_set_str(entry, "reason", meter.reading.reason);
+	json_set_size(entry, "pieces", meter.reading.pieces);
+	if (meter.reading.error.message) {
+		json_set_size(entry, "context", fault_context_size(&meter.reading.error));
+		json_set_size(
+		        entry, "fault",
+		        fault_classify(
+		                &(struct failure){ .status = 200, .error = &meter.reading.error, .from_ollama = true })
+		                .fault);
+	}
 	meter_free(&meter);
 	return json_print(entry);
 }

@@ -60,6 +60,15 @@ TEST(a_key_file_that_others_can_read_gets_a_warning)
 	assert_null(closed.warning);
 }
 
+static bool renews(struct key *key)
+{
+	bool ok = key_renew(key, NULL);
+
+	while (ok && key_is_renewing(key))
+		ok = key_collect(key, 100, NULL);
+	return ok;
+}
+
 TEST(a_subscription_is_renewed_by_the_hosts_pi_and_kept_if_that_fails)
 {
 	AUTO_JSON cJSON *model = quoted("{'provider':'anthropic'}");
@@ -74,15 +83,15 @@ TEST(a_subscription_is_renewed_by_the_hosts_pi_and_kept_if_that_fails)
 	assert_file("asked", "auth print-bearer-token --provider anthropic --min-expiry 30m\n");
 
 	put_file("token", "second\n");
-	assert_true(key_renew(&key, NULL));
+	assert_true(renews(&key));
 	assert_string_equal(key.value, "first");
 	key.obtained -= 601;
-	assert_true(key_renew(&key, NULL));
+	assert_true(renews(&key));
 	assert_string_equal(key.value, "second");
 
 	key.obtained -= 601;
 	assert_int_equal(unlink("token"), 0);
-	assert_false(key_renew(&key, NULL));
+	assert_false(renews(&key));
 	assert_string_equal(key.value, "second");
 }
 

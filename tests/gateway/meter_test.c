@@ -62,7 +62,7 @@ static const struct sample samples[] = {
 	  "6 0 0 1 unfinished: Overloaded (overloaded_error)" },
 	{ "anthropic-messages",
 	  "data: {'type':'message_delta','delta':{'stop_reason':'model_context_window_exceeded'}}\n\n",
-	  "unknown unfinished: it ended with 'model_context_window_exceeded'" },
+	  "unknown unfinished" },
 	{ "anthropic-messages", "{'type':'message','usage':{'input_tokens':6,'output_tokens':2}}", "6 0 0 2 finished" },
 	{ "google-generative-ai",
 	  "data: {'candidates':[{'content':{'parts':[{'text':'x'}]}}],'usageMetadata':{'promptTokenCount':1000}}\r\n\r\n"
@@ -73,7 +73,7 @@ static const struct sample samples[] = {
 	  "[{'candidates':[{}]},\n{'candidates':[{'finishReason':'STOP'}],'usageMetadata':{'promptTokenCount':5}}]",
 	  "5 0 0 0 finished" },
 	{ "google-generative-ai", "data: {'promptFeedback':{'blockReason':'SAFETY'}}\n\n",
-	  "unknown unfinished: the prompt was blocked (SAFETY)" },
+	  "unknown unfinished: the prompt was blocked (prompt_blocked) (SAFETY)" },
 	{ "pi-messages", "data: {'type':'done','usage':{'input':1,'cacheRead':2,'cacheWrite':3,'output':4}}\n\n",
 	  "1 2 3 4 finished" },
 };
@@ -90,8 +90,11 @@ static char *described(struct meter *meter)
 	else
 		buf_add_str(&text, "unknown");
 	buf_add_str(&text, reading->finished ? " finished" : " unfinished");
-	if (reading->error)
-		buf_format(&text, ": %s", reading->error);
+	if (reading->error.message) {
+		AUTO_STR char *error = api_error_text(&reading->error);
+
+		buf_format(&text, ": %s", error);
+	}
 	meter_free(meter);
 	return buf_take(&text);
 }
@@ -124,9 +127,9 @@ TEST(an_opening_event_is_not_the_first_token)
 
 	meter_init(&meter, api_find("openai-completions"));
 	meter_feed(&meter, opening, strlen(opening));
-	assert_false(meter.reading.has_content);
+	assert_int_equal(meter.reading.pieces, 0);
 	meter_feed(&meter, word, strlen(word));
-	assert_true(meter.reading.has_content);
+	assert_int_equal(meter.reading.pieces, 1);
 	meter_free(&meter);
 }
 
@@ -157,9 +160,9 @@ TEST(errors_are_read_in_each_providers_layout)
 
 	for (size_t i = 0; i < COUNT(cases); i++) {
 		AUTO_STR char *text = str_replace(cases[i][0], "'", "\"");
-		AUTO_JSON cJSON *body = json_parse(text, strlen(text));
+		AUTO_API_ERROR struct api_error error = api_error_of_text(text);
 
-		assert_made(api_error_text(body), cases[i][1]);
+		assert_made(api_error_text(&error), cases[i][1]);
 	}
 }
 

@@ -14,14 +14,15 @@ static const char *refusal(const char *model_text, const char *host, const char 
 	AUTO_JSON cJSON *model = quoted(model_text);
 	AUTO(route_free) struct route route = { 0 };
 	AUTO_STR char *body = str_replace(body_text, "'", "\"");
-	bool wants_stream = false;
+	struct incoming request = {
+		.method = "POST", .host = host, .target = target, .body = body, .size = strlen(body)
+	};
 
 	assert_true(route_init(&route, model, false, NULL));
 
-	const char *why =
-	        route_refusal(&route, &(struct incoming){ "POST", host, target, body, strlen(body) }, &wants_stream);
+	const char *why = route_refusal(&route, &request);
 
-	return why ? why : wants_stream ? "a stream" : "passes";
+	return why ? why : request.wants_stream ? "a stream" : "passes";
 }
 
 static char *address(const char *model_text, const char *target, const char *key)

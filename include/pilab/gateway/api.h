@@ -3,16 +3,22 @@
 
 /* The wire APIs that the gateway can meter. */
 
+#include "pilab/gateway/api_error.h"
 #include "pilab/gateway/usage.h"
 
 /* What an answer has told so far. */
 struct reading {
 	struct usage usage;
-	bool has_content;
+	size_t pieces; /* of content; what only keeps a connection alive is none */
+	bool calls_tool, thinks;
+	struct buf text; /* the start of what it says */
+	bool ends_empty; /* its latest chunk held nothing at all */
+	bool from_ollama;
+	char *reason;               /* for which it ended: see finish.h */
 	bool finished;              /* the API's sign of a whole answer came */
 	bool closed;                /* and nothing more is to follow */
 	char *model, *service_tier; /* as the answer names them, where they change its price */
-	char *error;                /* one that came inside the answer */
+	struct api_error error;     /* one that came inside the answer */
 };
 
 struct api {
@@ -25,7 +31,6 @@ struct api {
 
 /* NULL for one that cannot pass the gateway. */
 const struct api *api_find(const char *name);
-/* The words of an error in any provider's layout; the caller frees them. */
-char *api_error_text(const cJSON *body);
+void reading_free(struct reading *reading);
 
 #endif

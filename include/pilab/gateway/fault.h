@@ -1,29 +1,47 @@
 #ifndef PILAB_GATEWAY_FAULT_H
 #define PILAB_GATEWAY_FAULT_H
 
-/* Whose fault a failed request is, and whether trying again can help. */
+/* Whose fault a provider's error is, and whether trying again can help. */
 
-#include "pilab/base/core.h"
+#include "pilab/gateway/api_error.h"
 
 enum fault {
 	FAULT_NONE,
-	FAULT_OVERFLOW,    /* the conversation outgrew the model's context: the model's own doing */
-	FAULT_PASSING,     /* rate limits, outages and cut streams */
-	FAULT_UNREACHABLE, /* no connection; may pass too */
-	FAULT_REQUEST,     /* this request was refused, and the agent may send a better one */
-	FAULT_LASTING,     /* a dead key, no credit, an unknown model: every request will fail */
+	/* The model's own doing. */
+	FAULT_OVERFLOW,   /* the conversation outgrew its context */
+	FAULT_BAD_OUTPUT, /* the server could not parse what it wrote */
+	FAULT_FILTERED,
+	/* Worth trying again. */
+	FAULT_PASSING,     /* outages and cut streams */
+	FAULT_RATE_LIMIT,  /* which are counted by the minute */
+	FAULT_UNREACHABLE, /* no connection */
+	/* Not worth it. */
+	FAULT_REQUEST, /* this request was refused, and the agent may send a better one */
+	FAULT_TRIAL,   /* this trial cannot go on, though others may */
+	FAULT_LASTING, /* a dead key, no credit, an unknown model: every request will fail */
 };
 
-/* `status` is 200 for an error inside an answer. `answered` says whether this trial has had an answer before. */
-enum fault fault_classify(int status, const char *message, bool answered);
+struct failure {
+	int status; /* 200 for an error inside an answer */
+	const struct api_error *error;
+	bool answered; /* this trial has had an answer before */
+	bool from_ollama;
+	double wait;         /* the seconds that the provider asks for, or 0 */
+	const char *request; /* the body that was sent; may be NULL */
+	size_t request_size;
+};
+
+struct cause {
+	enum fault fault;
+	const char *fix; /* what the user can do about it; may be NULL */
+	bool is_a_guess; /* no status, code or wording told */
+};
+
+/* By status, then code and type, then the server's own words; never by what it quotes. */
+struct cause fault_classify(const struct failure *failure);
+bool fault_is_models(enum fault fault);
 bool fault_may_pass(enum fault fault);
-/* What the user can do about it, or NULL. */
-const char *fault_cure(int status, const char *message);
-/* The size of the context that an overflow's message names, or 0. */
-size_t fault_context_size(const char *message);
-/* The seconds that a Retry-After header asks for, as a number or a date; 0 if it is neither. */
-double fault_retry_after(const char *value);
-/* The seconds that a message such as "Please retry in 1m23.4s" asks for, as Google's and Groq's do; else 0. */
-double fault_wait_in_words(const char *message);
+/* The size of the context that an overflow names, or 0. */
+size_t fault_context_size(const struct api_error *error);
 
 #endif

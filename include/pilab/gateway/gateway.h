@@ -3,8 +3,11 @@
 
 /* An agent's only way out: it pins the request, adds the key, retries passing faults, meters and records. */
 
-#include "pilab/gateway/fault.h"
+#include "pilab/base/awake.h"
+#include "pilab/gateway/conduct.h"
+#include "pilab/gateway/retry.h"
 #include "pilab/gateway/route.h"
+#include "pilab/gateway/truncation.h"
 #include "pilab/gateway/upstream.h"
 #include "pilab/store/traffic.h"
 
@@ -28,22 +31,28 @@ struct gateway_hooks {
 /* All of it is borrowed. */
 struct gateway_setup {
 	struct event_base *base;
+	struct awake_clock *clock; /* the agent's */
 	const cJSON *model;
 	const cJSON *settings; /* for trial_usd and trial_requests */
 	struct upstream *upstream;
 	struct traffic *traffic;
 	const char *socket_prefix;
 	bool takes_loopback;
-	bool retries;     /* passing faults are tried again */
-	bool never_waits; /* and at once, for a replay */
+	size_t retries; /* the experiment's; with 0, no fault is tried again */
+	bool is_replay;
+	bool was_heard; /* the model has answered another trial */
+	/* What the agent asks of the server, and is held to have got. */
+	bool forbids_thinking;
+	size_t max_tokens; /* 0: none was set */
 	struct gateway_hooks hooks;
 };
 
 /* What the gateway saw. This, and never the agent's output, tells an ERROR from a FAIL. */
 struct gateway_account {
 	size_t requests, answers;
-	bool heard;       /* the provider sent anything at all */
-	enum fault fault; /* of the latest request; an answer clears it */
+	bool heard;       /* the model wrote anything at all */
+	enum fault fault; /* the provider's, in the latest request; an answer clears it */
+	struct conduct conduct;
 	char *fault_text, *refusal;
 	enum halt halt;
 	double cost, model_seconds;
@@ -57,14 +66,19 @@ struct gateway {
 	struct gateway_setup setup;
 	struct gateway_account account;
 	struct route route;
+	struct server server;
 	struct evhttp *servers[2]; /* for the agent's own process, and for any other */
 	char *sockets[2];
 	struct exchange *exchanges;
-	size_t tries, faults_in_a_row, in_flight;
+	size_t tries, in_flight, parked; /* the last wait for their next try */
+	struct retry_streak streak;
+	double not_before;            /* by clock_now; the other times are by the agent's clock */
 	double waited, waiting_since; /* for faults; the latter is 0 unless that goes on now */
 	bool is_held_up;              /* by an agent that does not read its answer */
-	double not_before, last_activity, busy_since;
-	double last_prompt_tokens, last_request_size;
+	double last_content, busy_since;
+	struct truncation_watch truncation;
+	bool may_drop_thoughts;
+	size_t context_questions;
 };
 
 MUST_USE bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, struct error *err);
@@ -72,7 +86,7 @@ MUST_USE bool gateway_open(struct gateway *gateway, const struct gateway_setup *
 int gateway_connect(const struct gateway *gateway, bool is_agents_own);
 /* The seconds lost to the provider's faults so far, which are not the agent's. */
 double gateway_waited(const struct gateway *gateway);
-/* For how long a request under way has had no byte in answer; 0 if there is none. */
+/* For how long a request under way has had no content in answer; 0 if there is none. */
 double gateway_silence(const struct gateway *gateway);
 /* Cancels what is under way. The account stays readable. */
 void gateway_stop(struct gateway *gateway);

@@ -15,6 +15,7 @@ struct meter {
 	const struct api *api;
 	struct reading reading;
 	enum answer_form form;
+	bool has_event; /* or a comment, by which a stream may begin */
 	struct sse_reader events;
 	struct buf json;
 };

@@ -22,13 +22,14 @@ struct incoming {
 	const char *method, *host, *target;
 	const char *body;
 	size_t size;
+	bool wants_stream, offers_tools; /* set by route_refusal */
 };
 
 /* From a resolved model, which must outlive the route. */
 MUST_USE bool route_init(struct route *route, const cJSON *model, bool takes_loopback, struct error *err);
 void route_free(struct route *route);
 /* Why the request may not pass, or NULL. The words hold no number, since Pi reads those as statuses to retry. */
-const char *route_refusal(const struct route *route, const struct incoming *request, bool *wants_stream);
+const char *route_refusal(const struct route *route, struct incoming *request);
 bool route_is_fallback(const struct route *route, const char *model);
 /* The address to forward a permitted target to. `key` may be NULL. */
 char *route_address(const struct route *route, const char *target, const char *key);

@@ -1,7 +1,7 @@
 #ifndef PILAB_GATEWAY_SERVER_CHECK_H
 #define PILAB_GATEWAY_SERVER_CHECK_H
 
-#include "pilab/format/json.h"
+#include "pilab/gateway/survey.h"
 
 struct server_check {
 	bool ok;
@@ -9,8 +9,8 @@ struct server_check {
 	char *warning; /* may be NULL */
 };
 
-/* Asks a model's server for its list of models, which costs nothing. `model` is resolved, and `key` may be NULL. */
-struct server_check server_check(const cJSON *model, const char *key);
+/* Tests a model's key and id on its server's list of models, at no cost. `model` is resolved, and `key` may be NULL. */
+struct server_check server_check(const cJSON *model, const struct survey *survey, const char *key);
 void server_check_free(struct server_check *check);
 
 #endif

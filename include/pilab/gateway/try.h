@@ -3,38 +3,38 @@
 
 /* One try of a request: scrubs, meters and records its answer, and decides how it ended. For exchange.c. */
 
+#include "pilab/gateway/diagnosis.h"
 #include "pilab/gateway/gateway.h"
-#include "pilab/gateway/meter.h"
 #include "pilab/gateway/scrub.h"
 
 struct one_try {
 	struct gateway *gateway;
 	cJSON *entry; /* its line in the record */
 	char *key;
-	bool wants_stream;
-	size_t request_size;
+	const struct incoming *asked;
 	int status;
 	struct strv headers;
 	struct scrubber scrubber;
 	struct meter meter;
 	struct buf error_body;
+	struct buf held; /* the end of an answer that is in doubt */
+	bool is_seen;    /* the agent has had some of it */
 	double began, first_token;
-	double wait_in_words; /* the seconds that its error's message asks for */
 };
 
 struct try_end {
 	const char *outcome; /* as the record has it */
 	char *error;
 	bool broken; /* the agent must see a cut, not a clean end */
-	bool may_retry;
+	bool again;  /* it is tried again, unseen by the agent */
 };
 
 #define AUTO_TRY_END AUTO(try_end_free)
 
-void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, bool wants_stream,
-               const char *key);
+/* `asked` must outlive the try. */
+void try_begin(struct one_try *try, struct gateway *gateway, const struct incoming *asked, const char *key);
 void try_head(struct one_try *try, int status, const struct strv *headers);
-/* Both append to `safe` what the agent may see. An error's body is held back until the end. */
+/* Both append to `safe` what the agent may see. An error, or what may be one, is held back until the end. */
 void try_body(struct one_try *try, const char *data, size_t size, struct buf *safe);
 struct try_end try_finish(struct one_try *try, enum ending ending, const char *why, struct buf *safe);
 /* The agent left, or was stopped. */

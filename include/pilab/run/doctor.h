@@ -17,6 +17,7 @@ struct doctor {
 	void (*on_finding)(enum health health, const char *topic, const char *text);
 	void (*on_boundary)(const char *text);
 	enum health worst;
+	bool tries_models; /* each gets one small request, which costs money */
 };
 
 /* An experiment with an empty task and a scripted model, for when the user names none. */

@@ -17,6 +17,7 @@ struct evidence {
 	/* How the command ended. */
 	int exit;
 	bool timed_out, out_of_memory, out_of_disk;
+	bool was_hindered; /* by a pause, or by a lack of processors */
 	char *last_line;
 };
 

@@ -19,7 +19,8 @@ MUST_USE bool grading_open(struct grading *grading, struct job *job, struct erro
 void grading_close(struct grading *grading);
 /* The verifier's tree for `work`: the fixture, the permitted changes, then the hidden files. NULL on failure. */
 git_tree *grading_tree(struct grading *grading, const git_tree *work, struct changes *changes, struct error *err);
-/* Verifies `tree` when the supervisor has room for it, trying again after a fault of the engine's. */
+/* Verifies `tree` when the supervisor has room for it. A fault of the engine's, or an unfair timeout, is tried again.
+ */
 MUST_USE bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes,
                              const char *log_path, struct evidence *evidence, struct error *err);
 /*

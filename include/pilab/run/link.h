@@ -5,7 +5,7 @@
  * The socket between the supervisor and a worker carries lines of JSON. The supervisor sends the job, and after that
  * only answers. Its end of the stream tells the worker to clean up and go.
  *
- *   ask {slot}      → {}: a turn as "agent", "verifier" or "judge"
+ *   ask {slot}      → {}: a turn as "agent", "verifier" or "judge"; or as "alone", a verifier with nothing beside it
  *   leave {heard, lasting, unreachable}: ends the turn, and tells how the model's server behaved
  *   permit {heard}  → {key} or {refused}: before each request
  *   spent {usd}, boundary {probe}, done {…}

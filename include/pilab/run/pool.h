@@ -6,11 +6,26 @@
 #include "pilab/run/link.h"
 #include "pilab/run/nursery.h"
 
+/* It follows the worker's `ask` and `leave`, and pool_grant. */
+enum phase {
+	PHASE_STARTING,
+	PHASE_READY, /* its agent waits for the prompt */
+	PHASE_WORKING,
+	PHASE_BETWEEN,
+	PHASE_TO_VERIFY,
+	PHASE_VERIFYING,
+	PHASE_TO_VERIFY_ALONE,
+	PHASE_VERIFYING_ALONE,
+	PHASE_TO_JUDGE,
+	PHASE_JUDGING,
+};
+
 struct worker {
 	struct worker *next; /* a younger one */
 	int status;          /* as process_wait gives it */
 	struct link link;
 	cJSON *job;
+	enum phase phase;
 	bool is_done, is_cancelled;
 	void *data; /* the caller's */
 };
@@ -30,6 +45,12 @@ struct pool {
 struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err);
 /* Handles what the workers say within that time. */
 void pool_poll(struct pool *pool, int milliseconds);
+/* Gives a worker the turn that it has asked for. */
+void pool_grant(struct worker *worker);
+/* Whether a verifier has or awaits the machine to itself. No other turn is then given, and no worker started. */
+bool pool_is_reserved(const struct pool *pool);
+/* Gives such a verifier its turn, if all others have ended theirs. */
+void pool_grant_alone(struct pool *pool);
 /* The worker stops its containers, stores what it has, and exits. */
 void pool_cancel(struct worker *worker);
 /* Cancels all and waits two seconds for them. Any that is slower is left to finish by itself. */
@@ -38,12 +59,12 @@ void pool_stop(struct pool *pool);
 struct batch {
 	size_t count;
 	cJSON *(*make_job)(void *context, size_t index); /* NULL skips it */
-	/* `done` is {error} if the worker crashed. Its other messages, but for `ask`, come here too. */
+	/* `done` is {error} if the worker crashed. Its other messages, but for `permit`, come here too. */
 	void (*on_message)(void *context, size_t index, const cJSON *message);
 	void *context;
 };
 
-/* Runs jobs that need no key, as many at once as there are processors. Fails if interrupted. */
+/* Runs as many jobs at once as there are processors. One that calls a model holds its `key`. Fails if interrupted. */
 MUST_USE bool pool_run_batch(const struct batch *batch, struct error *err);
 /* How many verifiers may run at once without slowing each other into a timeout. */
 size_t pool_verifier_slots(void);

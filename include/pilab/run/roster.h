@@ -5,11 +5,14 @@
 
 #include "pilab/format/problems.h"
 #include "pilab/gateway/keys.h"
+#include "pilab/gateway/survey.h"
 #include "pilab/run/rig.h"
 
 struct roster {
 	cJSON **models; /* borrowed from the rig; the judge, if there is one, is last */
 	struct key *keys;
+	struct survey *surveys;
+	cJSON *catalogue; /* Pi's; NULL unless a model needs it */
 	size_t count;
 	bool lacks_engine; /* set by the caller: the models of Pi's catalogue then stay unresolved */
 };
@@ -20,6 +23,14 @@ struct roster {
 MUST_USE bool roster_resolve(struct roster *roster, struct rig *rig, struct problems *problems, struct error *err);
 /* Adds a problem for each missing key, and for each model whose cost a money budget could not follow. */
 void roster_find_keys(struct roster *roster, const struct rig *rig, struct problems *problems);
+/* Asks the server of each model that has its key, and adds a problem for each setting that cannot take effect. */
+void roster_ask_servers(struct roster *roster, const struct rig *rig, struct problems *problems);
+/* Why no trial of this model can be fair, by what its server has told; NULL if there is no such reason. */
+char *roster_server_fault(const struct roster *roster, size_t index);
+/* The model as a job carries it. */
+cJSON *roster_job_model(const struct roster *roster, size_t index);
+/* The facts of the first of the experiment's images that has Pi, or else of pilab's own. NULL on failure. */
+const cJSON *roster_pi_image(struct rig *rig, struct error *err);
 void roster_free(struct roster *roster);
 
 #endif

@@ -44,7 +44,7 @@ struct session {
 	int exit_status;
 	bool was_prompted;
 	double seconds, silence; /* the agent's own time; and how long its last request had gone unanswered */
-	double waited;           /* for the provider's faults */
+	double waited;           /* for the provider's faults, and for pilab */
 	char *started;           /* the time of the prompt */
 	struct error trouble;
 	struct side container, host;
@@ -57,6 +57,7 @@ struct session {
 	struct upstream *upstream;
 	struct egress *egress;
 	struct disk_watch disk;
+	struct awake_clock clock;
 	double began; /* waiting for the guests; after the prompt, working */
 	bool has_asked;
 };

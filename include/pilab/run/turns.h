@@ -7,22 +7,11 @@
 #include "pilab/run/queue.h"
 #include "pilab/run/roster.h"
 
-enum phase {
-	PHASE_STARTING,
-	PHASE_READY, /* its agent waits for the prompt */
-	PHASE_WORKING,
-	PHASE_BETWEEN,
-	PHASE_TO_VERIFY,
-	PHASE_VERIFYING,
-	PHASE_TO_JUDGE,
-	PHASE_JUDGING,
-};
-
 /* The `data` of each worker in the pool. */
 struct attempt {
 	struct ticket *ticket;
-	enum phase phase;
-	bool was_prompted, is_settled;
+	bool is_settled;
+	bool awaits_key; /* it has asked for leave to send a request */
 };
 
 struct turns {

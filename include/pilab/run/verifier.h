@@ -4,11 +4,19 @@
 #include "pilab/run/evidence.h"
 #include "pilab/run/job.h"
 
+struct verifier_request {
+	const git_tree *tree;
+	const struct strv *added; /* the files that the agent made */
+	const char *log_path;
+	const char *preface; /* the log's first line; may be NULL */
+	double slowdown;     /* what the time limit is multiplied by */
+};
+
 /*
- * Runs the task's verify command on a fresh copy of `tree`, in a container of its own, and writes its output to
- * `log_path`. `added` are the files that the agent made. Fails only if the command had no fair run.
+ * Runs the task's verify command on a fresh copy of the tree, in a container of its own.
+ * Fails only if the command had no fair run.
  */
-MUST_USE bool verifier_run(struct job *job, const git_tree *tree, const struct strv *added, const char *log_path,
-                           struct evidence *evidence, struct error *err);
+MUST_USE bool verifier_run(struct job *job, const struct verifier_request *request, struct evidence *evidence,
+                           struct error *err);
 
 #endif

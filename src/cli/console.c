@@ -14,7 +14,7 @@ static PRINTF(4, 0) void print_safely(FILE *out, const char *before, const char 
 	AUTO_STR char *text = str_vformat(fmt, args);
 	AUTO_BUF struct buf safe = { 0 };
 
-	utf8_add_printable(&safe, text, strlen(text));
+	utf8_add_plain(&safe, text, strlen(text));
 	fprintf(out, "%s%s%s", before, buf_str(&safe), after);
 }
 

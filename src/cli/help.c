@@ -16,7 +16,7 @@ void help_overview(FILE *out)
 	      "  pilab run --help\n"
 	      "  pilab --version\n\n"
 	      "Exit status: 0 done, 1 a gate does not hold, 2 bad usage or input,\n"
-	      "3 incomplete, 130 or 143 interrupted.\n",
+	      "3 incomplete, 129, 130 or 143 interrupted.\n",
 	      out);
 }
 

@@ -25,6 +25,7 @@ static char *key_of(const struct rig *rig, size_t task, size_t condition)
 	const cJSON *cell = rig_cell(rig, task, condition);
 
 	json_set_str(all, "pilab", PILAB_VERSION);
+	json_set_num(all, "format", 2); /* of the answer: raise it when the same test would get another name */
 	json_set_str(all, "script", asset_text("run/guest/verify.sh"));
 	json_set_str(all, "shim", asset_text("run/guest/bin/node"));
 	json_set_str(all, "task", json_str(rig->tasks[task], "hash"));

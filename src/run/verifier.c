@@ -71,7 +71,7 @@ static void take_line(const char *line, size_t size, bool whole, void *context)
 	struct verification *verification = context;
 	AUTO_BUF struct buf safe = { 0 };
 
-	utf8_add_printable(&safe, line, size);
+	utf8_add_plain(&safe, line, size);
 	if (!str_blank(safe.data) && safe.size < 300)
 		str_set(&verification->evidence->last_line, str_trimmed(safe.data));
 	buf_add_str(&safe, whole ? "\n" : " [cut]\n");

@@ -6,17 +6,13 @@
 #include "pilab/base/str.h"
 #include "pilab/format/url.h"
 #include "pilab/spec/model.h"
+#include "pilab/spec/prose.h"
 #include "pilab/spec/settings.h"
 
 /* As Pi reads them: the name of a file, or the text itself. */
 static cJSON *read_prompt(struct source *source, const struct node *node, const struct field *field)
 {
-	AUTO_STR char *path = source_path(source, node->text);
-	bool one_word = !strpbrk(node->text, " \n");
-	bool looks_like_file = one_word && (str_starts(node->text, "./") || str_starts(node->text, "../") ||
-	                                    str_ends(node->text, ".md") || str_ends(node->text, ".txt"));
-
-	return (looks_like_file || path_is_file(path) ? read_file_text : read_text)(source, node, field);
+	return (prose_names_file(source, node) ? read_file_text : read_text)(source, node, field);
 }
 
 static void add_variable(struct source *source, const struct node *at, const struct field *field, cJSON *env,

@@ -112,3 +112,16 @@ finds() {
 		finds one true 'rests on the exit code alone'
 	done
 }
+
+@test "a runner's colour codes reach neither a log, nor a detail, nor a test's name" {
+	variant coloured quick 'printf "\033[2K\033]0;title\007\033[1;31mwrong\033(B\033[m answer\n"; false'
+	run -1 "$PILAB" check tasks/coloured
+	says 'exited 1: wrong answer)'
+	contains "$output" '| wrong answer'
+	variant named quick 'f=; test -f done || f="<failure/>"; printf "\033]8;;a\007a link\033[m\n"
+		printf "<testsuite><testcase name=\"\033[1mbold\033[22m\">$f</testcase></testsuite>" >$PILAB_REPORT'
+	experiment tasks/named '{label: m, script: [ls]}' </dev/null
+	lab
+	holds '.trials[0] | .detail == "1 of 1 tests failed: bold" and .tests.failed == ["bold"]'
+	[ "$(<out/trials/named/m/default/1/verify.log)" = 'a link' ]
+}

@@ -193,6 +193,11 @@ task_with() {
 	refused "e.yaml:1:57: prompt:" "write 'prompt_file: task/INSTRUCTIONS'"
 }
 
+@test "a mistyped path is not sent as a condition's prompt either" {
+	experiment task '{script: []}' <<<'conditions: [{name: c, append_prompt: prompts/brief}]'
+	refused "append_prompt: cannot find 'prompts/brief'"
+}
+
 @test "a short prompt that only mentions a file is text" {
 	mkdir task/docs
 	experiment task '{script: []}' </dev/null

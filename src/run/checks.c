@@ -26,8 +26,9 @@ static char *key_of(const struct rig *rig, size_t task, size_t condition)
 
 	json_set_str(all, "pilab", PILAB_VERSION);
 	json_set_num(all, "format", 2); /* of the answer: raise it when the same test would get another name */
-	json_set_str(all, "script", asset_text("run/guest/verify.sh"));
-	json_set_str(all, "shim", asset_text("run/guest/bin/node"));
+	for (const struct asset *asset = assets; asset->name; asset++)
+		if (str_starts(asset->name, "run/guest/"))
+			json_set_str(all, asset->name, asset->data);
 	json_set_str(all, "task", json_str(rig->tasks[task], "hash"));
 	json_set_str(all, "image", json_str(cell, "image.id"));
 	json_pick(all, json_get(cell, "settings"), WORDS("limits"));

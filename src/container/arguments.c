@@ -129,6 +129,8 @@ static void add_scratch_space(const struct container *container, struct strv *ar
 		strv_add(argv, "--tmpfs");
 		strv_format(argv, "%s:rw,exec,nosuid,nodev,mode=1777,size=%.0f", *dir, container->limits.memory);
 	}
+	/* The default of 64 MiB is too little for browsers and for Python's shared memory. */
+	strv_format(argv, "--shm-size=%.0f", container->limits.memory);
 	strv_add(argv, "--env", "HOME=" CONTAINER_HOME, "--env", "npm_config_update_notifier=false");
 }
 

@@ -111,6 +111,20 @@ bool str_in(const char *text, const char *const *list)
 	return false;
 }
 
+bool str_is_word_char(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+size_t str_count_word(const char *text, const char *word)
+{
+	size_t count = 0;
+
+	for (const char *at = text; *word && (at = strstr(at, word)); at++)
+		count += (at == text || !str_is_word_char(at[-1])) && !str_is_word_char(at[strlen(word)]);
+	return count;
+}
+
 bool str_mentions(const char *text, const char *const *words)
 {
 	for (; text && *words; words++)

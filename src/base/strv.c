@@ -62,6 +62,40 @@ void strv_sort(struct strv *list)
 		qsort(list->items, list->count, sizeof(char *), by_bytes);
 }
 
+size_t strv_place(const struct strv *list, const char *text)
+{
+	size_t low = 0;
+
+	for (size_t high = list->count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (strcmp(list->items[middle], text) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool strv_has_sorted(const struct strv *list, const char *text)
+{
+	return str_equal(strv_words(list)[strv_place(list, text)], text);
+}
+
+void strv_sort_unique(struct strv *list)
+{
+	size_t kept = 0;
+
+	strv_sort(list);
+	for (size_t i = 0; i < list->count; i++) {
+		AUTO_STR char *item = take_str(&list->items[i]);
+
+		if (!kept || !str_equal(list->items[kept - 1], item))
+			list->items[kept++] = take_str(&item);
+	}
+	list->count = kept;
+}
+
 char *strv_join(const struct strv *list, const char *separator)
 {
 	struct buf text = { 0 };

@@ -5,6 +5,10 @@
 #include "pilab/spec/experiment.h"
 #include "pilab/spec/task.h"
 
+enum {
+	MOST_REPEATS = 1000
+};
+
 static void print_outcome(const cJSON *outcome)
 {
 	steps_print_check(stdout, outcome);
@@ -31,6 +35,10 @@ static int check(const struct arguments *args)
 	AUTO_CHECKS struct checks checks = { .on_task = arguments_has(args, "json") ? NULL : print_outcome };
 	AUTO_ERROR struct error err = { 0 };
 	cJSON *experiment = NULL;
+
+	if (!arguments_count(args, "repeat", 1, MOST_REPEATS, &checks.repeat, &err))
+		return console_fail(EXIT_USAGE, &err);
+
 	int code = load(args, &experiment);
 
 	if (code)
@@ -42,6 +50,7 @@ static int check(const struct arguments *args)
 		return code;
 	if (!checks_run(&checks, &rig, &err))
 		return console_fail(EXIT_INCOMPLETE, &err);
+	steps_warn_of_checks(&checks);
 	if (arguments_has(args, "json")) {
 		AUTO_JSON cJSON *all = cJSON_CreateObject();
 
@@ -62,11 +71,13 @@ const struct command command_check = {
 	.summary = "Prove that each task fails untouched and passes when solved",
 	.details = "It calls no model, and exits 1 if a task is unsound. One task's folder may\n"
 	           "stand in place of the experiment.",
-	.examples = WORDS("pilab check experiment.yaml", "pilab check tasks/slugify --json"),
+	.examples = WORDS("pilab check experiment.yaml", "pilab check tasks/slugify --repeat 10 --json"),
 	.options =
 	        (const struct option[]){
 	                { "task", "GLOB", "only these tasks; may be repeated", 0 },
-	                { "json", NULL, "print {\"tasks\": [{\"name\", \"ok\", \"detail\"}]}", 0 },
+	                { "repeat", "N", "verify each solution N times, to find flaky tests", 0 },
+	                { "json", NULL, "print {\"tasks\": [{\"name\", \"ok\", \"detail\", \"flaky\", \"skipped\"}]}",
+	                  0 },
 	                { 0 },
 	        },
 	.run = check,

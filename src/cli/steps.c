@@ -119,7 +119,18 @@ void steps_print_check(FILE *out, const cJSON *outcome)
 	strv_split(&lines, json_str_or(outcome, "log", ""), "\n");
 	for (size_t i = lines.count > 12 ? lines.count - 12 : 0; i < lines.count; i++)
 		console_print(out, "       | %s\n", lines.items[i]);
+	if (json_str(outcome, "exclusion"))
+		console_print(out,
+		              "         If these tests are beside the point, put this line in the task:\n         %s\n",
+		              json_str(outcome, "exclusion"));
 	fflush(out);
+}
+
+void steps_warn_of_checks(const struct checks *checks)
+{
+	JSON_EACH(outcome, checks->outcomes)
+		if (json_str(outcome, "warning"))
+			console_warn("%s", json_str(outcome, "warning"));
 }
 
 static void print_if_unsound(const cJSON *outcome)
@@ -140,6 +151,7 @@ int steps_require_sound(struct rig *rig, bool skipped)
 		console_note("pilab: a task is unsound, so its verdicts would mean nothing; no model was called");
 		return EXIT_USAGE;
 	}
+	steps_warn_of_checks(&checks);
 	JSON_EACH(outcome, checks.outcomes)
 		if (str_equal(json_str(outcome, "evidence"), "exit_code"))
 			strv_add(&weak, json_str(outcome, "name"));

@@ -1,5 +1,7 @@
 /* A trial between its result.json and its compact form. */
 
+#include <stdlib.h>
+
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/report/model.h"
@@ -66,6 +68,7 @@ static void take_warnings(struct report *report, const cJSON *result)
 void trial_take_result(struct report *report, struct trial *trial, const cJSON *result)
 {
 	AUTO_STR char *detail = utf8_line(json_str_or(result, "detail", ""), LONGEST_DETAIL);
+	AUTO_STR char *tree = str_format("%.16s", json_str_or(result, "tree", ""));
 
 	trial->state = TRIAL_STORED;
 	trial->verdict = result_verdict(result);
@@ -74,6 +77,8 @@ void trial_take_result(struct report *report, struct trial *trial, const cJSON *
 	trial->ended = names_keep(&report->texts, json_str(result, "ended"));
 	for (size_t i = 0; i < ORIGIN_PARTS; i++)
 		trial->origin[i] = names_keep(&report->texts, json_str(result, origin_keys[i]));
+	trial->test_list = names_keep(&report->texts, json_str(result, "tests.list"));
+	trial->tree = strtoull(tree, NULL, 16);
 
 	trial->seconds = amount(result, "seconds");
 	trial->cost = amount(result, "cost_usd");

@@ -207,6 +207,7 @@ void report_add_warnings(struct report *report)
 	warn_of_mixed_in_tasks(report, ORIGIN_JUDGE, "different judges for the task", warnings);
 	warn_of_mixed_settings(report, warnings);
 	warn_of_mixed_images(report, warnings);
+	report_warn_of_unstable_tests(report, warnings);
 	warn_of_errors(report, warnings);
 	for (enum mishap kind = 0; kind < MISHAP_KINDS; kind++)
 		warn_of_mishap(report, kind, warnings);

@@ -7,6 +7,7 @@
 #include "pilab/base/str.h"
 #include "pilab/run/identity.h"
 #include "pilab/run/pool.h"
+#include "pilab/run/verifier.h"
 
 struct checking {
 	struct checks *checks;
@@ -32,6 +33,7 @@ static char *key_of(const struct rig *rig, size_t task, size_t condition)
 	json_set_str(all, "task", json_str(rig->tasks[task], "hash"));
 	json_set_str(all, "image", json_str(cell, "image.id"));
 	json_pick(all, json_get(cell, "settings"), WORDS("limits"));
+	verifier_variables(rig->conditions[condition], json_set_object(all, "env"));
 	return identity_hash(all);
 }
 
@@ -43,6 +45,62 @@ static char *cache_path(const struct checking *checking, size_t index)
 static cJSON *answer_for(const struct checking *checking, size_t index)
 {
 	return json_member(checking->answers, checking->keys[index]);
+}
+
+/* Appends what the tests of `one` have and those of `other` lack, as a clause. */
+static void compare_lists(const cJSON *one, const cJSON *other, const char *other_name, struct strv *clauses)
+{
+	AUTO_STRV struct strv wanted = { 0 };
+	AUTO_STRV struct strv lacking = { 0 };
+	AUTO_EVIDENCE struct evidence shown = { 0 };
+
+	json_strings(json_get(one, "tests"), &wanted);
+	json_strings(json_get(other, "tests"), &shown.passed);
+	evidence_find_missing(&shown, &wanted, &lacking);
+
+	AUTO_STR char *names = evidence_summary(&lacking);
+
+	if (lacking.count)
+		strv_format(clauses, "%s does not run %s", other_name, names);
+}
+
+/* A test cannot be required where it cannot run, so all that can be done is to say so. */
+static void warn_of_uneven_lists(const struct rig *rig, size_t task, cJSON *outcome)
+{
+	const cJSON *first = json_get(rig_cell(rig, task, 0), "known_tests");
+	AUTO_STRV struct strv clauses = { 0 };
+
+	for (size_t i = 1; i < rig->condition_count; i++) {
+		cJSON *other = json_get(rig_cell(rig, task, i), "known_tests");
+
+		if (cJSON_IsObject(other) && cJSON_Compare(json_get(first, "tests"), json_get(other, "tests"), true))
+			json_pick(other, first, WORDS("list"));
+		if (!json_str(first, "list") || !json_str(other, "list") ||
+		    str_equal(json_str(first, "list"), json_str(other, "list")))
+			continue;
+		compare_lists(first, other, json_str(rig->conditions[i], "name"), &clauses);
+		compare_lists(other, first, json_str(rig->conditions[0], "name"), &clauses);
+	}
+	strv_sort_unique(&clauses);
+
+	AUTO_STR char *list = strv_join(&clauses, "; ");
+	AUTO_STR char *warning = str_format(
+	        "the conditions are not held to the same tests in task %s: %s. Give them what those tests need, or name the tests in excluded_tests",
+	        json_str(outcome, "name"), list);
+
+	if (clauses.count)
+		json_set_str(outcome, "warning", warning);
+}
+
+/* The tests that any condition has under `key`. */
+static void gather_names(const struct checking *checking, size_t first, const char *key, cJSON *outcome)
+{
+	AUTO_STRV struct strv names = { 0 };
+
+	for (size_t i = first; i < first + checking->rig->condition_count; i++)
+		json_strings(json_get(answer_for(checking, i), key), &names);
+	strv_sort_unique(&names);
+	json_set_strings(outcome, key, &names);
 }
 
 /* Reports tasks in their order, each as soon as all its cells have an answer. */
@@ -69,7 +127,11 @@ static void report_ready(struct checking *checking)
 		cJSON *outcome = json_push(checking->checks->outcomes, cJSON_CreateObject());
 
 		json_pick(outcome, rig->tasks[checking->reported], WORDS("name"));
-		json_pick(outcome, worst, WORDS("ok", "detail", "log"));
+		json_pick(outcome, worst, WORDS("ok", "detail", "exclusion", "log"));
+		gather_names(checking, first, "flaky", outcome);
+		gather_names(checking, first, "skipped", outcome);
+		if (json_true(worst, "ok"))
+			warn_of_uneven_lists(rig, checking->reported, outcome);
 		if (json_get(worst, "known"))
 			json_set_str(outcome, "evidence", json_true(worst, "known.by_name") ? "report" : "exit_code");
 		if (checking->checks->on_task)
@@ -109,7 +171,11 @@ static cJSON *make_job(void *context, size_t index)
 	if (checking->checks->uses_cache && !checking->has_begun)
 		checking->rig->notify("Checking that the tasks are sound; this is done once.");
 	checking->has_begun = true;
-	return rig_job(checking->rig, "check", index / conditions, index % conditions);
+
+	cJSON *job = rig_job(checking->rig, "check", index / conditions, index % conditions);
+
+	json_set_size(job, "repeat", checking->checks->repeat);
+	return job;
 }
 
 static void on_message(void *context, size_t index, const cJSON *message)

@@ -8,6 +8,7 @@
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
+#include "pilab/run/second_look.h"
 #include "pilab/run/verifier.h"
 
 enum {
@@ -20,9 +21,11 @@ bool grading_open(struct grading *grading, struct job *job, struct error *err)
 	grading->fixture = job_files(job, "fixture", err);
 	grading->hidden = grading->fixture ? job_files(job, "hidden", err) : NULL;
 	grading->solution = grading->hidden ? job_files(job, "solution", err) : NULL;
-	if (grading->solution)
-		rules_init(&grading->rules, job->task, grading->fixture, grading->solution);
-	return grading->solution != NULL;
+	if (!grading->solution)
+		return false;
+	rules_init(&grading->rules, job->task, grading->fixture, grading->solution);
+	grading->rules.hidden = grading->hidden;
+	return true;
 }
 
 void grading_close(struct grading *grading)
@@ -80,13 +83,15 @@ static double slowdown_by_others(void)
 	return fmin(fmax(load_per_core(&others, 1), 1), MOST_SLOWDOWN);
 }
 
-bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes, const char *log_path,
-                    struct evidence *evidence, struct error *err)
+bool grading_verify(struct grading *grading, git_tree *tree, const char *log_path, struct evidence *evidence,
+                    struct error *err)
 {
 	struct job *job = grading->job;
-	struct verifier_request request = {
-		.tree = tree, .added = &changes->added, .log_path = log_path, .slowdown = 1
-	};
+	struct verifier_request request = { .tree = tree,
+		                            .fixture = grading->fixture,
+		                            .hidden = grading->hidden,
+		                            .log_path = log_path,
+		                            .slowdown = 1 };
 
 	if (!await_turn(job, "verifier", err) || !verify_in_turn(job, &request, evidence, err))
 		return false;
@@ -102,6 +107,18 @@ bool grading_verify(struct grading *grading, const git_tree *tree, const struct 
 
 	request.preface = preface;
 	return verify_in_turn(job, &request, evidence, err);
+}
+
+bool grading_verify_reference(struct grading *grading, bool solved, struct changes *changes, const char *log_path,
+                              struct evidence *evidence, struct error *err)
+{
+	struct job *job = grading->job;
+	AUTO_TREE git_tree *work = solved ? tree_overlay(&job->objects, grading->fixture, grading->solution,
+	                                                 json_get(job->task, "solution_deletes"), err)
+	                                  : job_files(job, "fixture", err);
+	AUTO_TREE git_tree *tree = work ? grading_tree(grading, work, changes, err) : NULL;
+
+	return tree && grading_verify(grading, tree, log_path, evidence, err);
 }
 
 static void set_paths(cJSON *result, const char *key, const struct strv *paths)
@@ -156,6 +173,46 @@ static void decide_unchecked(const struct job *job, const struct evidence *evide
 	}
 }
 
+static void add_loss(struct buf *text, const char *how, const struct strv *paths)
+{
+	AUTO_STR char *list = strv_summary(paths, 3);
+	AUTO_STR char *line = utf8_line(list, 120);
+
+	if (paths->count)
+		buf_format(text, "; %s: %s", how, line);
+}
+
+/* The work may be right, and have failed only for a change that never reached the verifier. */
+static void name_lost_changes(const struct grading *grading, const struct changes *changes, cJSON *result)
+{
+	AUTO_STRV struct strv touched = { 0 };
+	AUTO_STRV struct strv not_editable = { 0 };
+	AUTO_STRV struct strv covered = { 0 };
+	AUTO_STRV struct strv left_out = { 0 };
+	AUTO_BUF struct buf losses = { 0 };
+
+	json_strings(json_get(result, "tests_touched"), &touched);
+	json_strings(json_get(result, "not_editable"), &not_editable);
+	STRV_EACH(path, &changes->permitted)
+		if (tree_has(grading->hidden, path))
+			strv_add(&covered, path);
+	JSON_EACH(entry, json_get(result, "left_out"))
+		strv_format(&left_out, "%s (%s)", json_str_or(entry, "path", ""), json_str_or(entry, "why", ""));
+	add_loss(&losses, "put back, being protected", &touched);
+	add_loss(&losses, "put back, being not editable", &not_editable);
+	add_loss(&losses, "replaced by hidden files", &covered);
+	add_loss(&losses, "left out", &left_out);
+	if (!losses.size)
+		return;
+
+	/* Cut here, or the limit on a detail would cut the files' names. */
+	AUTO_STR char *cause = utf8_line(json_str(result, "detail"), losses.size < 500 ? 590 - losses.size : 90);
+	AUTO_STR char *detail = str_format("%s%s", cause, losses.data);
+	AUTO_STR char *reason = str_copy(json_str(result, "reason"));
+
+	result_set_verdict(result, VERDICT_FAIL, reason, detail);
+}
+
 bool grading_grade(struct grading *grading, const git_tree *work, bool verifies, const char *dir, cJSON *result,
                    struct error *err)
 {
@@ -175,12 +232,15 @@ bool grading_grade(struct grading *grading, const git_tree *work, bool verifies,
 		result_set_verdict(result, VERDICT_PASS, "passed", "the task has no tests");
 		return file_write_str(log_path, "", err);
 	}
-	if (!grading_verify(grading, tree, &changes, log_path, &evidence, err))
+	if (!grading_verify(grading, tree, log_path, &evidence, err))
 		return false;
-	if (cJSON_IsObject(known))
-		evidence_decide(&evidence, known, result);
-	else
+	if (!cJSON_IsObject(known))
 		decide_unchecked(job, &evidence, result);
+	else if (!second_look_decide(grading, &evidence, known, result, err))
+		return false;
+	json_pick(json_get(result, "tests"), known, WORDS("list"));
+	if (result_verdict(result) == VERDICT_FAIL)
+		name_lost_changes(grading, &changes, result);
 	return true;
 }
 

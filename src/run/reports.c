@@ -33,8 +33,10 @@ static struct strv *list_for(struct evidence *evidence, enum case_kind kind, enu
 {
 	if (status == TEST_FAILED)
 		return kind == CASE_TEST || kind == CASE_SCRIPT ? &evidence->failed : &evidence->nameless;
-	if (status == TEST_SKIPPED || kind == CASE_PLACEHOLDER)
+	if (kind == CASE_PLACEHOLDER)
 		return NULL;
+	if (status == TEST_SKIPPED)
+		return &evidence->skipped;
 	return kind == CASE_EMPTY_FILE ? &evidence->hollow : &evidence->passed;
 }
 
@@ -114,6 +116,7 @@ void evidence_read(struct evidence *evidence, const char *dir, const git_tree *t
 	read_runners_reports(&reader, fd);
 	strv_sort(&evidence->passed);
 	strv_sort(&evidence->failed);
+	strv_sort(&evidence->skipped);
 	strv_sort(&evidence->hollow);
 	strv_sort(&evidence->nameless);
 }

@@ -5,7 +5,10 @@
 #include "pilab/base/file.h"
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/format/digest.h"
 #include "pilab/run/grade.h"
+#include "pilab/run/repeats.h"
+#include "pilab/run/selection.h"
 
 struct attempt {
 	struct evidence evidence;
@@ -22,13 +25,12 @@ static void attempt_free(struct attempt *attempt)
 	drop_str(&attempt->log_path);
 }
 
-static bool attempt_run(struct attempt *attempt, struct grading *grading, const git_tree *work, const char *name,
-                        struct error *err)
+static bool attempt_run(struct attempt *attempt, struct grading *grading, bool solved, struct error *err)
 {
-	AUTO_TREE git_tree *tree = grading_tree(grading, work, &attempt->changes, err);
+	AUTO_STR char *name = str_random(16);
 
 	attempt->log_path = path_join(grading->job->scratch, name);
-	if (!tree || !grading_verify(grading, tree, &attempt->changes, attempt->log_path, &attempt->evidence, err))
+	if (!grading_verify_reference(grading, solved, &attempt->changes, attempt->log_path, &attempt->evidence, err))
 		return false;
 
 	AUTO_JSON cJSON *own = evidence_known(&attempt->evidence, false);
@@ -62,33 +64,72 @@ static PRINTF(2, 3) cJSON *unsound(const struct attempt *attempt, const char *fm
 	return answer;
 }
 
-static cJSON *sound(const struct job *job, cJSON *known, const char *untouched_detail)
+/* The reference is the solution, or else the untouched fixture. */
+struct reference {
+	bool is_solution;
+	struct attempt first;
+	struct attempt failure; /* the first of the later runs that did not pass, if it has a `result` */
+	struct repeats repeats;
+	struct strv flaky;
+	cJSON *known;
+};
+
+static void reference_free(struct reference *reference)
+{
+	attempt_free(&reference->first);
+	attempt_free(&reference->failure);
+	repeats_free(&reference->repeats);
+	strv_free(&reference->flaky);
+	drop_json(&reference->known);
+}
+
+/* Tells lists apart by what matters: not by names, which may hold a date or a version. */
+static void sign_list(cJSON *known, const struct strv *skipped)
+{
+	AUTO_STR char *names = strv_join(skipped, "\n");
+	AUTO_STR char *digest = digest_str(names);
+	AUTO_STR char *list = str_format("%zu-%.8s", json_count(json_get(known, "tests")), digest);
+
+	json_set_str(known, "list", list);
+}
+
+static cJSON *sound(const struct job *job, const struct reference *reference)
 {
 	AUTO_BUF struct buf detail = { 0 };
 	cJSON *answer = cJSON_CreateObject();
-	size_t count = json_count(json_get(known, "tests"));
+	cJSON *known = json_set(answer, "known", json_copy(reference->known));
+	size_t count = json_count(json_get(known, "tests")), skipped = reference->repeats.skipped.count;
 
 	buf_add_str(&detail,
 	            json_true(job->task, "passes_untouched") ? "passes untouched, as it says" : "fails untouched");
-	if (json_get(job->task, "files.solution"))
+	if (reference->is_solution)
 		buf_add_str(&detail, "; passes with its solution");
 	else
-		buf_format(&detail, " (%s); has no solution to show that it can pass", untouched_detail);
+		buf_format(&detail, " (%s); has no solution to show that it can pass",
+		           json_str(reference->first.result, "detail"));
+	if (json_size(job->json, "repeat") > 1)
+		buf_format(&detail, "; the same in %zu runs", reference->repeats.runs);
 	if (json_true(known, "by_name"))
 		buf_format(&detail, "; %zu test%s known by name", count, str_plural(count));
 	else
 		buf_add_str(&detail, "; its verdict rests on the exit code alone");
+	if (skipped)
+		buf_format(&detail, "; %s skips %zu test%s", reference->is_solution ? "the solution" : "the fixture",
+		           skipped, str_plural(skipped));
+	if (!json_get(job->task, "files.hidden"))
+		buf_add_str(&detail, "; has no hidden tests");
+	sign_list(known, &reference->repeats.skipped);
 	json_set_bool(answer, "ok", true);
 	json_set_str(answer, "detail", detail.data);
-	json_set(answer, "known", known);
 	return answer;
 }
 
 /* With no solution to prove otherwise, these mean that the command itself is broken. */
 static bool cannot_run(const struct evidence *evidence)
 {
-	bool saw_tests =
-	        evidence->passed.count || evidence->failed.count || evidence->hollow.count || evidence->nameless.count;
+	bool saw_tests = evidence->passed.count || evidence->failed.count || evidence->hollow.count ||
+	                 evidence->nameless.count || evidence->not_counted.count ||
+	                 (evidence->has_names && evidence->unmet.count);
 
 	if (saw_tests || evidence->timed_out)
 		return false;
@@ -137,59 +178,145 @@ static void keep_stable_names(cJSON *known, const struct evidence *again)
 	}
 }
 
-static cJSON *check_solution(struct grading *grading, const struct attempt *untouched, struct error *err)
+static bool run_again(struct reference *reference, struct grading *grading, struct error *err)
 {
-	struct job *job = grading->job;
-	AUTO(attempt_free) struct attempt solved = { 0 };
 	AUTO(attempt_free) struct attempt again = { 0 };
-	AUTO_TREE git_tree *work = tree_overlay(&job->objects, grading->fixture, grading->solution,
-	                                        json_get(job->task, "solution_deletes"), err);
 
-	if (!work || !attempt_run(&solved, grading, work, "solution.log", err))
-		return NULL;
-	if (!passed(&solved))
-		return blame_solution(&solved);
-
-	AUTO_JSON cJSON *known = evidence_known(&solved.evidence, false);
-
-	if (untouched->evidence.has_names && !all_named_before(&solved.evidence, &untouched->evidence)) {
-		if (!attempt_run(&again, grading, work, "again.log", err))
-			return NULL;
-		if (!passed(&again))
-			return unsound(&again, "its solution passes once and then not (%s)",
-			               json_str(again.result, "detail"));
-		keep_stable_names(known, &again.evidence);
+	if (!attempt_run(&again, grading, reference->is_solution, err))
+		return false;
+	repeats_add(&reference->repeats, &again.evidence, passed(&again));
+	if (reference->is_solution)
+		keep_stable_names(reference->known, &again.evidence);
+	if (!passed(&again) && !reference->failure.result) {
+		reference->failure = again;
+		again = (struct attempt){ 0 };
 	}
+	return true;
+}
+
+/* `untouched` is NULL if that is the reference. */
+static bool run_reference(struct reference *reference, struct grading *grading, const struct evidence *untouched,
+                          struct error *err)
+{
+	const struct attempt *first = &reference->first;
+	size_t runs = json_size(grading->job->json, "repeat");
+
+	if (!attempt_run(&reference->first, grading, reference->is_solution, err))
+		return false;
+	repeats_add(&reference->repeats, &first->evidence, passed(first));
+	reference->known = evidence_known(&first->evidence, !reference->is_solution);
+	if (runs < 2 && passed(first) && untouched && untouched->has_names &&
+	    !all_named_before(&first->evidence, untouched))
+		runs = 2;
+	while (reference->repeats.runs < runs)
+		if (!run_again(reference, grading, err))
+			return false;
+	repeats_find_flaky(&reference->repeats, &reference->flaky);
+	return true;
+}
+
+/* NULL if the runs agree. */
+static cJSON *blame_chance(const struct reference *reference)
+{
+	const struct repeats *repeats = &reference->repeats;
+	const struct attempt *shown =
+	        passed(&reference->first) && reference->failure.result ? &reference->failure : &reference->first;
+	AUTO_STR char *names = evidence_summary(&reference->flaky);
+	size_t count = reference->flaky.count;
+
+	if (count)
+		return unsound(shown, "%zu test%s flaky, passing in only some of %zu runs %s: %s", count,
+		               count == 1 ? " is" : "s are", repeats->runs,
+		               reference->is_solution ? "with its solution" : "untouched", names);
+	if (repeats->passes && repeats->passes < repeats->runs)
+		return unsound(shown, "it is flaky: %s passes in only %zu of %zu runs (%s)",
+		               reference->is_solution ? "its solution" : "its fixture", repeats->passes, repeats->runs,
+		               json_str(shown->result, "detail"));
+	return NULL;
+}
+
+/* Whether it is the fault of `required_tests` that some of its entries name no test that ran. */
+static bool has_wrong_names(const struct reference *reference)
+{
+	const struct evidence *evidence = &reference->first.evidence;
+
+	if (!evidence->has_names || evidence->timed_out)
+		return false;
+	/* Untouched, they may be skipped, or lie in a file that does not load. */
+	return !evidence->lacks_a_file && !(reference->is_solution ? evidence->failed.count : evidence->skipped.count);
+}
+
+/* NULL if there is nothing wrong with it. */
+static cJSON *blame_reference(const struct reference *reference)
+{
+	const struct attempt *first = &reference->first;
+	const struct evidence *evidence = &first->evidence;
+	AUTO_STR char *unmet = strv_summary(&evidence->unmet, 3);
+	cJSON *answer = blame_chance(reference);
+
+	if (answer)
+		return answer;
+	if (*unmet && has_wrong_names(reference))
+		return unsound(first, "required_tests has names under which no test runs %s: %s",
+		               reference->is_solution ? "with its solution"
+		                                      : "untouched, and it has no solution to show them",
+		               unmet);
+	if (reference->is_solution)
+		return passed(first) ? NULL : blame_solution(first);
+	return cannot_run(evidence) ? unsound(first, "its verify command cannot run, or finds no test (%s)",
+	                                      json_str(first->result, "detail"))
+	                            : NULL;
+}
+
+static void offer_exclusion(cJSON *answer, const struct job *job, const struct reference *reference)
+{
+	AUTO_STRV struct strv ids = { 0 };
+
+	strv_add_all(&ids, strv_words(&reference->flaky));
+	if (reference->is_solution)
+		strv_add_all(&ids, strv_words(&reference->repeats.failed));
+
+	AUTO_STR char *line = selection_exclusion_line(job->task, &ids);
+
+	if (ids.count)
+		json_set_str(answer, "exclusion", line);
+}
+
+static cJSON *judge_untouched(const struct job *job, const struct attempt *untouched, const struct reference *reference)
+{
 	/* The untouched fixture may exit 0 and still fail, by lacking tests that the solution shows. */
-	evidence_decide(&untouched->evidence, known, untouched->result);
-	return sound(job, take_json(&known), "");
+	if (reference->is_solution)
+		evidence_decide(&untouched->evidence, reference->known, untouched->result);
+	if (passed(untouched) == json_true(job->task, "passes_untouched"))
+		return sound(job, reference);
+	if (!passed(untouched))
+		return unsound(untouched, "it says passes_untouched, but fails (%s)",
+		               json_str(untouched->result, "detail"));
+	return unsound(
+	        untouched,
+	        "it passes untouched, so an idle model would earn a PASS; mend its tests, or say 'passes_untouched: true'");
 }
 
 static cJSON *check(struct grading *grading, struct error *err)
 {
 	const struct job *job = grading->job;
 	AUTO(attempt_free) struct attempt untouched = { 0 };
-	bool has_solution = json_get(job->task, "files.solution") != NULL,
-	     should_pass = json_true(job->task, "passes_untouched");
+	AUTO(reference_free)
+	struct reference reference = { .is_solution = json_get(job->task, "files.solution") != NULL };
 
-	if (!attempt_run(&untouched, grading, grading->fixture, "untouched.log", err))
+	if ((reference.is_solution && !attempt_run(&untouched, grading, false, err)) ||
+	    !run_reference(&reference, grading, reference.is_solution ? &untouched.evidence : NULL, err))
 		return NULL;
-	if (!has_solution && cannot_run(&untouched.evidence))
-		return unsound(&untouched, "its verify command cannot run, or finds no test (%s)",
-		               json_str(untouched.result, "detail"));
 
-	AUTO_JSON cJSON *answer = has_solution ? check_solution(grading, &untouched, err)
-	                                       : sound(job, evidence_known(&untouched.evidence, true),
-	                                               json_str(untouched.result, "detail"));
+	cJSON *answer = blame_reference(&reference);
 
-	if (!json_true(answer, "ok") || passed(&untouched) == should_pass)
-		return take_json(&answer);
-	if (should_pass)
-		return unsound(&untouched, "it says passes_untouched, but fails (%s)",
-		               json_str(untouched.result, "detail"));
-	return unsound(
-	        &untouched,
-	        "it passes untouched, so an idle model would earn a PASS; mend its tests, or say 'passes_untouched: true'");
+	if (answer)
+		offer_exclusion(answer, job, &reference);
+	else
+		answer = judge_untouched(job, reference.is_solution ? &untouched : &reference.first, &reference);
+	evidence_list(answer, "flaky", &reference.flaky);
+	evidence_list(answer, "skipped", &reference.repeats.skipped);
+	return answer;
 }
 
 cJSON *soundness_check(struct job *job)

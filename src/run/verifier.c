@@ -1,10 +1,7 @@
 #include "pilab/run/verifier.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "pilab/base/awake.h"
@@ -17,7 +14,10 @@
 #include "pilab/container/guest.h"
 #include "pilab/format/lines.h"
 #include "pilab/run/disk_watch.h"
+#include "pilab/run/selection.h"
 #include "pilab/store/log.h"
+#include "pilab/workspace/dates.h"
+#include "pilab/workspace/template.h"
 
 enum {
 	DEFAULT_TIMEOUT = 300
@@ -39,19 +39,44 @@ struct verification {
 	bool is_up;
 };
 
-/* An agent's own build product must look older than its sources, or `make` would run it instead of building it. */
-static void backdate(const char *dir, const struct strv *added)
+/* The verifier has none of the agent's mounts, skills and extensions. */
+static bool names_agents_files(const cJSON *condition, const char *value)
 {
-	struct timespec past = { time(NULL) - 3600, 0 };
+	JSON_EACH(mount, json_get(condition, "mounts"))
+		if (strstr(value, json_str_or(mount, "target", "")))
+			return true;
+	return strstr(value, "/skills/") || strstr(value, "/extensions/");
+}
 
-	STRV_EACH(name, added) {
-		AUTO_STR char *path = path_join(dir, name);
-		AUTO_STR char *parent = path_parent(path);
-		AUTO_STR char *real_parent = path_absolute(parent);
+void verifier_variables(const cJSON *condition, cJSON *variables)
+{
+	bool is_for_host = str_equal(json_str(condition, "isolation"), "host");
 
-		if (str_equal(parent, real_parent))
-			utimensat(AT_FDCWD, path, (struct timespec[]){ past, past }, AT_SYMLINK_NOFOLLOW);
+	JSON_EACH(variable, json_get(condition, "env")) {
+		const char *value = cJSON_GetStringValue(variable);
+
+		if (value && !names_agents_files(condition, value) && !(is_for_host && *value == '/'))
+			json_set_str(variables, variable->string, value);
 	}
+}
+
+/* The repository is a copy of the one that the agent began with. A trial has that on the stage already. */
+static bool lay_out_tree(struct job *job, const struct verifier_request *request, const char *work, struct error *err)
+{
+	const char *fixture = json_str(job->task, "files.fixture");
+	AUTO_STR char *staged = str_equal(json_str(job->json, "kind"), "trial")
+	                                ? job_staged(job, "template", fixture, template_create, err)
+	                                : job_staged(job, "repository", fixture, template_create_repository, err);
+
+	if (!staged)
+		return false;
+
+	AUTO_STR char *from = path_join(staged, ".git");
+	AUTO_STR char *to = path_join(work, ".git");
+
+	return tree_checkout(&job->objects, request->tree, work, &job->owner, err) &&
+	       folder_copy(from, to, &job->owner, err) &&
+	       dates_set(work, request->fixture, request->hidden, request->tree, err);
 }
 
 /* Where the command tells pytest to write its report, overriding the place that pilab asks for. */
@@ -159,9 +184,13 @@ static bool run_in(struct verification *verification, const char *work, const ch
 	AUTO_STR char *unique = str_random(4);
 	AUTO_STR char *name = str_format("%s-verifier-%s", job->name, unique);
 	AUTO_STR char *report = own_report(command);
+	AUTO_JSON cJSON *variables = cJSON_CreateObject();
 	AUTO_CONTAINER struct container container = { 0 };
 
 	job_container(job, &container, name, work);
+	verifier_variables(job->condition, variables);
+	JSON_EACH(variable, variables)
+		container_set_env(&container, variable->string, variable->valuestring);
 	container_mount(&container, reports, JOB_RUNTIME "/report", true);
 	strv_add(&container.command, "sh", JOB_RUNTIME "/verify.sh", command, report);
 	if (!guest_start(&verification->guest, &container, err))
@@ -183,20 +212,20 @@ bool verifier_run(struct job *job, const struct verifier_request *request, struc
 		                             .evidence = evidence,
 		                             .time_limit = request->slowdown *
 		                                           json_num_or(job->task, "verify_timeout", DEFAULT_TIMEOUT) };
-	bool ok = log_open(&verification.log, request->log_path, err) &&
-	          tree_checkout(&job->objects, request->tree, work, &job->owner, err) &&
+	bool ok = log_open(&verification.log, request->log_path, err) && lay_out_tree(job, request, work, err) &&
 	          folder_create_for(reports, &job->owner, err);
 
 	verification.lines = (struct line_reader){ .limit = 64 * KIB, .visit = take_line, .context = &verification };
 	if (ok) {
 		if (request->preface)
 			log_format(&verification.log, "[pilab: %s]\n", request->preface);
-		backdate(work, request->added);
 		disk_watch_start(&verification.disk, home, json_num(job->cell, "settings.limits.disk"));
 		ok = run_in(&verification, work, reports, err);
 	}
-	if (ok)
+	if (ok) {
 		evidence_read(evidence, reports, request->tree, job_workdir(job));
+		selection_apply(job->task, evidence);
+	}
 	lines_finish(&verification.lines);
 	guest_free(&verification.guest);
 	ok &= log_close(&verification.log, ok ? err : NULL);

@@ -58,6 +58,8 @@ static const struct field task_fields[] = {
 	{ .key = "prompt_file", .read = read_file_text },
 	{ .key = "verify", .read = read_text },
 	{ .key = "verify_timeout", .read = read_seconds, .least = 1, .most = 86400 },
+	{ .key = "excluded_tests", .read = read_text, .many = true },
+	{ .key = "required_tests", .read = read_text, .many = true },
 	{ .key = "editable", .read = read_pattern, .many = true },
 	{ .key = "protect", .read = read_pattern, .many = true },
 	{ .key = "ignore", .read = read_pattern, .many = true },
@@ -130,6 +132,13 @@ static void check_parts(struct source *source, const struct node *node, const cJ
 	refuse_both(source, node, "image", "dockerfile");
 	if (json_get(task, "editable") && !json_count(json_get(task, "editable")))
 		source_problem(source, node_get(node, "editable"), "editable names no file, so no change could pass");
+	if (json_get(task, "required_tests") && !json_count(json_get(task, "required_tests")))
+		source_problem(source, node_get(node, "required_tests"),
+		               "required_tests names no test, so none could decide");
+	for (const char *const *key = WORDS("excluded_tests", "required_tests"); *key; key++)
+		if (node_get(node, *key) && !node_get(node, "verify"))
+			source_problem(source, node_get(node, *key), "%s needs a 'verify' command that runs the tests",
+			               *key);
 	for (const char *const *key = WORDS("hidden", "solution"); fixture && *key; key++)
 		if (json_str(task, *key) && path_within(json_str(task, *key), fixture))
 			source_problem(source, node_get(node, *key) ? node_get(node, *key) : node,

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -26,6 +27,12 @@ enum {
 static bool settle(int fd, mode_t mode, const struct owner *owner)
 {
 	return fchmod(fd, mode) == 0 && (!owner || owner->uid == geteuid() || fchown(fd, owner->uid, owner->gid) == 0);
+}
+
+/* With one date for all, no build tool takes a file for stale just because of the order of the writing. */
+static bool set_date(int fd, time_t date)
+{
+	return futimens(fd, (struct timespec[]){ { date, 0 }, { date, 0 } }) == 0;
 }
 
 static int make_file(int dir, const char *name, bool executable, const struct owner *owner)
@@ -51,7 +58,7 @@ static bool make_link(int dir, const char *name, const char *target, const struc
 }
 
 static bool write_blob(struct objects *objects, const git_tree_entry *entry, int dir, const struct owner *owner,
-                       struct error *err)
+                       time_t date, struct error *err)
 {
 	AUTO_BLOB git_blob *blob = NULL;
 	const char *name = git_tree_entry_name(entry);
@@ -69,11 +76,12 @@ static bool write_blob(struct objects *objects, const git_tree_entry *entry, int
 
 	AUTO_FD int fd = make_file(dir, name, git_tree_entry_filemode(entry) == GIT_FILEMODE_BLOB_EXECUTABLE, owner);
 
-	return (fd >= 0 && fd_write(fd, git_blob_rawcontent(blob), size)) || fail_os(err, errno, "write", name);
+	return (fd >= 0 && fd_write(fd, git_blob_rawcontent(blob), size) && set_date(fd, date)) ||
+	       fail_os(err, errno, "write", name);
 }
 
-static bool write_tree(struct objects *objects, const git_tree *tree, int dir, const struct owner *owner, int depth,
-                       struct error *err)
+static bool write_tree(struct objects *objects, const git_tree *tree, int dir, const struct owner *owner, time_t date,
+                       int depth, struct error *err)
 {
 	for (size_t i = 0; i < git_tree_entrycount(tree); i++) {
 		const git_tree_entry *entry = git_tree_entry_byindex(tree, i);
@@ -85,7 +93,7 @@ static bool write_tree(struct objects *objects, const git_tree *tree, int dir, c
 		if (interrupt_signal())
 			return fail(err, "interrupted");
 		if (git_tree_entry_type(entry) == GIT_OBJECT_BLOB) {
-			if (!write_blob(objects, entry, dir, owner, err))
+			if (!write_blob(objects, entry, dir, owner, date, err))
 				return false;
 			continue;
 		}
@@ -97,7 +105,7 @@ static bool write_tree(struct objects *objects, const git_tree *tree, int dir, c
 
 		AUTO_TREE git_tree *subtree = tree_of_entry(objects, entry, err);
 
-		if (!subtree || !write_tree(objects, subtree, child, owner, depth + 1, err))
+		if (!subtree || !write_tree(objects, subtree, child, owner, date, depth + 1, err))
 			return false;
 	}
 	return true;
@@ -125,7 +133,7 @@ bool tree_checkout(struct objects *objects, const git_tree *tree, const char *di
 
 	AUTO_FD int top = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	return write_tree(objects, tree, top, owner, 0, err);
+	return write_tree(objects, tree, top, owner, time(NULL) - CHECKOUT_AGE, 0, err);
 }
 
 static bool copy_bytes(int from, int to, off_t size)
@@ -143,7 +151,8 @@ static bool copy_bytes(int from, int to, off_t size)
 	return got >= 0;
 }
 
-static bool copy_entry(int from, const char *name, int to, const char *new_name, const struct owner *owner, int depth)
+static bool copy_entry(int from, const char *name, int to, const char *new_name, const struct owner *owner, time_t date,
+                       int depth)
 {
 	struct stat info;
 	char target[PATH_MAX] = { 0 };
@@ -157,7 +166,7 @@ static bool copy_entry(int from, const char *name, int to, const char *new_name,
 		AUTO_FD int in = openat(from, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 		AUTO_FD int out = in < 0 ? -1 : make_file(to, new_name, info.st_mode & S_IXUSR, owner);
 
-		return out >= 0 && copy_bytes(in, out, info.st_size);
+		return out >= 0 && copy_bytes(in, out, info.st_size) && set_date(out, date);
 	}
 	if (!S_ISDIR(info.st_mode) || depth > DEEPEST)
 		return true;
@@ -169,12 +178,13 @@ static bool copy_entry(int from, const char *name, int to, const char *new_name,
 	if (out < 0 || !dir_list_fd(in, &names))
 		return false;
 	STRV_EACH(child, &names)
-		if (!copy_entry(in, child, out, child, owner, depth + 1))
+		if (!copy_entry(in, child, out, child, owner, date, depth + 1))
 			return false;
 	return true;
 }
 
 bool folder_copy(const char *from, const char *to, const struct owner *owner, struct error *err)
 {
-	return copy_entry(AT_FDCWD, from, AT_FDCWD, to, owner, 0) || fail_os(err, errno, "copy files to", to);
+	return copy_entry(AT_FDCWD, from, AT_FDCWD, to, owner, time(NULL) - CHECKOUT_AGE, 0) ||
+	       fail_os(err, errno, "copy files to", to);
 }

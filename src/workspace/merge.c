@@ -2,11 +2,13 @@
 
 #include "pilab/base/path.h"
 #include "pilab/base/str.h"
+#include "pilab/workspace/new_sources.h"
 #include "pilab/workspace/pattern.h"
 
 struct merge {
 	struct objects *objects;
 	const struct rules *rules;
+	const struct strv *new_sources; /* sorted; let through although they are protected */
 	struct changes *changes;
 	struct error *err;
 };
@@ -22,13 +24,13 @@ static bool put_entry(git_treebuilder *builder, const git_tree_entry *entry, str
 	       put(builder, git_tree_entry_name(entry), git_tree_entry_id(entry), git_tree_entry_filemode(entry), err);
 }
 
-static bool permit(struct merge *merge, const char *path, bool is_new)
+static bool permit(struct merge *merge, const char *path)
 {
 	const struct rules *rules = merge->rules;
 
 	if (patterns_match(&rules->ignore, path))
 		return false;
-	if (patterns_match(&rules->protect, path)) {
+	if (patterns_match(&rules->protect, path) && !strv_has_sorted(merge->new_sources, path)) {
 		strv_add(&merge->changes->touched, path);
 		return false;
 	}
@@ -36,8 +38,7 @@ static bool permit(struct merge *merge, const char *path, bool is_new)
 		strv_add(&merge->changes->not_editable, path);
 		return false;
 	}
-	if (is_new)
-		strv_add(&merge->changes->added, path);
+	strv_add(&merge->changes->permitted, path);
 	return true;
 }
 
@@ -55,7 +56,7 @@ static bool merge_entry(struct merge *merge, const char *parent, const git_tree_
 	AUTO_STR char *path = path_join(parent, name);
 	bool was_file = before && !entry_is_tree(before), is_file = after && !entry_is_tree(after);
 
-	if (was_file && !permit(merge, path, false))
+	if (was_file && !permit(merge, path))
 		return put_entry(builder, before, merge->err);
 	if (entry_is_tree(before) || entry_is_tree(after)) {
 		AUTO_TREE git_tree *old = tree_of_entry(merge->objects, before, merge->err);
@@ -72,7 +73,7 @@ static bool merge_entry(struct merge *merge, const char *parent, const git_tree_
 		if (git_tree_entrycount(merged) || stays_empty)
 			return put(builder, name, git_tree_id(merged), GIT_FILEMODE_TREE, merge->err);
 	}
-	return !is_file || !(was_file || permit(merge, path, true)) || put_entry(builder, after, merge->err);
+	return !is_file || !(was_file || permit(merge, path)) || put_entry(builder, after, merge->err);
 }
 
 static git_tree *merge_trees(struct merge *merge, const char *path, const git_tree *before, const git_tree *after)
@@ -97,8 +98,17 @@ static git_tree *merge_trees(struct merge *merge, const char *path, const git_tr
 git_tree *tree_permitted(struct objects *objects, const git_tree *fixture, const git_tree *work,
                          const struct rules *rules, struct changes *changes, struct error *err)
 {
-	git_tree *tree = merge_trees(&(struct merge){ objects, rules, changes, err }, "", fixture, work);
+	AUTO_STRV struct strv new_sources = { 0 };
+	struct merge merge = { objects, rules, &new_sources, changes, err };
+	git_tree *tree = merge_trees(&merge, "", fixture, work);
 
+	if (tree)
+		new_sources_find(rules, fixture, work, changes, &new_sources);
+	if (new_sources.count) {
+		drop_tree(&tree);
+		changes_free(changes);
+		tree = merge_trees(&merge, "", fixture, work);
+	}
 	strv_sort(&changes->touched);
 	strv_sort(&changes->not_editable);
 	return tree;
@@ -150,5 +160,5 @@ void changes_free(struct changes *changes)
 {
 	strv_free(&changes->touched);
 	strv_free(&changes->not_editable);
-	strv_free(&changes->added);
+	strv_free(&changes->permitted);
 }

@@ -10,7 +10,7 @@
 #define DEFAULTS "$default"
 
 static const char *const test_names[] = {
-	"{test,tests,__tests__,__mocks__,__snapshots__,spec,testdata}",
+	"{__tests__,__mocks__,__snapshots__,testdata}",
 	"*{.test,.spec,_test,-test,_tests,_spec,_unittest}.*",
 	"{test_,test-}*",
 	"{test,tests}.*",
@@ -38,7 +38,9 @@ static const char *const runner_files[] = {
 static const char *const default_ignore[] = {
 	"{__pycache__,*.pyc,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis,.tox,.venv,.coverage,*.egg-info}",
 	"{.npm,.nyc_output,.eslintcache,.gradle,CMakeFiles,CMakeCache.txt,*.o,*.class,.DS_Store}",
-	"/node_modules/.cache",
+	"{.nox,.coverage.*,.benchmarks,.turbo,.parcel-cache,.jest-cache,.vitest,*.tsbuildinfo,*.timestamp-*.mjs}",
+	"{CTestTestfile.cmake,cmake_install.cmake,**/Testing/Temporary,.kotlin}",
+	"**/node_modules/{.cache,.vite,.vite-temp,.vitest,.tmp}",
 	NULL,
 };
 
@@ -46,8 +48,8 @@ static const char *const default_ignore[] = {
 static const struct {
 	const char *project_file, *output;
 } build_folders[] = {
-	{ "Cargo.toml", "/target" },  { "pom.xml", "/target" },         { "CMakeLists.txt", "/build" },
-	{ "build.gradle", "/build" }, { "build.gradle.kts", "/build" },
+	{ "Cargo.toml", "target" },  { "pom.xml", "target" },         { "CMakeLists.txt", "build" },
+	{ "build.gradle", "build" }, { "build.gradle.kts", "build" },
 };
 
 static void add_all(struct strv *patterns, const char *const *list)
@@ -58,6 +60,7 @@ static void add_all(struct strv *patterns, const char *const *list)
 
 void rules_add_tests(struct strv *patterns)
 {
+	add_all(patterns, RULES_DOUBTFUL_FOLDERS);
 	add_all(patterns, test_names);
 }
 
@@ -115,16 +118,42 @@ static void protect_by_default(struct strv *protect, const cJSON *task, const st
 	AUTO_JSON cJSON *package =
 	        tree_read_file(fixture, "package.json", &text) ? json_parse(text.data, text.size) : NULL;
 	AUTO_STRV struct strv released = { 0 };
+	AUTO_STRV struct strv folders = { 0 };
 
-	rules_add_tests(protect);
+	add_all(protect, test_names);
 	add_all(protect, runner_files);
 	protect_scripts(protect, json_str_or(task, "verify", ""), fixture, solution);
 	protect_scripts(protect, json_str_or(package, "scripts.test", ""), fixture, solution);
 	/* Naming a protected file or folder as editable releases it; a wide pattern such as src/ does not. */
+	add_all(&folders, RULES_DOUBTFUL_FOLDERS);
 	STRV_EACH(pattern, editable)
-		if (*pattern != '!' && patterns_match(protect, pattern + (*pattern == '/')))
+		if (*pattern != '!' && (patterns_match(protect, pattern + (*pattern == '/')) ||
+		                        patterns_match(&folders, pattern + (*pattern == '/'))))
 			strv_format(&released, "!%s", pattern);
 	strv_add_all(protect, strv_words(&released));
+}
+
+struct output_search {
+	const git_tree *fixture;
+	struct strv *ignore;
+};
+
+/* Each module of a project builds into a folder of its own. Below the top, one that the fixture has holds sources. */
+static int ignore_output(const char *folder, const git_tree_entry *entry, void *context)
+{
+	struct output_search *search = context;
+
+	for (size_t i = 0; i < COUNT(build_folders); i++) {
+		if (!str_equal(git_tree_entry_name(entry), build_folders[i].project_file))
+			continue;
+
+		AUTO_STR char *output = str_format("%s%s", folder, build_folders[i].output);
+		AUTO_STR char *escaped = pattern_escape(output);
+
+		if (!*folder || !tree_has(search->fixture, output))
+			strv_format(search->ignore, "/%s", escaped);
+	}
+	return str_equal(git_tree_entry_name(entry), "node_modules");
 }
 
 void rules_init(struct rules *rules, const cJSON *task, const git_tree *fixture, const git_tree *solution)
@@ -132,16 +161,19 @@ void rules_init(struct rules *rules, const cJSON *task, const git_tree *fixture,
 	AUTO_STRV struct strv protect = { 0 };
 	AUTO_STRV struct strv ignore = { 0 };
 
+	rules->solution = solution;
 	add_own(&rules->editable, task, "editable");
-	if (add_own(&protect, task, "protect") && json_get(task, "verify"))
-		protect_by_default(&rules->protect, task, &rules->editable, fixture, solution);
+	if (add_own(&protect, task, "protect") && json_get(task, "verify")) {
+		add_all(&rules->protect, RULES_DOUBTFUL_FOLDERS);
+		protect_by_default(&rules->protect_always, task, &rules->editable, fixture, solution);
+	}
 	if (add_own(&ignore, task, "ignore")) {
 		add_all(&rules->ignore, default_ignore);
-		for (size_t i = 0; i < COUNT(build_folders); i++)
-			if (tree_has(fixture, build_folders[i].project_file))
-				patterns_add(&rules->ignore, build_folders[i].output);
+		git_tree_walk(fixture, GIT_TREEWALK_PRE, ignore_output,
+		              &(struct output_search){ fixture, &rules->ignore });
 	}
-	strv_add_all(&rules->protect, strv_words(&protect));
+	strv_add_all(&rules->protect_always, strv_words(&protect));
+	strv_add_all(&rules->protect, strv_words(&rules->protect_always));
 	strv_add_all(&rules->ignore, strv_words(&ignore));
 }
 
@@ -149,5 +181,6 @@ void rules_free(struct rules *rules)
 {
 	strv_free(&rules->editable);
 	strv_free(&rules->protect);
+	strv_free(&rules->protect_always);
 	strv_free(&rules->ignore);
 }

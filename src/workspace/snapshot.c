@@ -21,6 +21,8 @@ enum {
 	MOST_NEW_FILES = 100000
 };
 
+#define NO_ROOM "the changes pass 256 MiB or 100,000 files"
+
 struct walk {
 	struct objects *objects;
 	const struct strv *ignore;
@@ -71,6 +73,15 @@ static git_filemode_t mode_of(const struct stat *info)
 	return info->st_mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
 }
 
+static bool take_room(struct walk *walk, size_t size)
+{
+	if (walk->new_bytes + size > SNAPSHOT_LARGEST_CHANGE || walk->new_files == MOST_NEW_FILES)
+		return false;
+	walk->new_bytes += size;
+	walk->new_files++;
+	return true;
+}
+
 static bool add_content(struct walk *walk, const struct item *item, const char *data, size_t size)
 {
 	git_oid id;
@@ -79,10 +90,8 @@ static bool add_content(struct walk *walk, const struct item *item, const char *
 		return false;
 	if (item->before && git_oid_equal(&id, git_tree_entry_id(item->before)))
 		return insert(walk, item, &id, mode_of(&item->info));
-	if (walk->left_out && (walk->new_bytes + size > SNAPSHOT_LARGEST_CHANGE || walk->new_files == MOST_NEW_FILES))
-		return leave_out(walk, item, "the changes pass 256 MiB or 100,000 files") && keep_as_before(walk, item);
-	walk->new_bytes += size;
-	walk->new_files++;
+	if (walk->left_out && !take_room(walk, size))
+		return leave_out(walk, item, NO_ROOM) && keep_as_before(walk, item);
 	return git_ok(git_odb_write(&id, walk->objects->database, data, size, GIT_OBJECT_BLOB), "store a file",
 	              walk->err) &&
 	       insert(walk, item, &id, mode_of(&item->info));
@@ -104,14 +113,28 @@ static bool add_streamed(struct walk *walk, const struct item *item, int fd)
 	return git_ok(code, "store a large file", walk->err) && insert(walk, item, &id, mode_of(&item->info));
 }
 
-static bool has_size_as_before(const struct walk *walk, const struct item *item)
+static size_t size_before(const struct walk *walk, const struct item *item)
 {
 	size_t size;
 	git_object_t type;
 
-	return item->before &&
-	       git_odb_read_header(&size, &type, walk->objects->database, git_tree_entry_id(item->before)) == 0 &&
-	       size == (size_t)item->info.st_size;
+	return item->before && git_odb_read_header(&size, &type, walk->objects->database,
+	                                           git_tree_entry_id(item->before)) == 0
+	               ? size
+	               : 0;
+}
+
+/* The limit for one file is on what the agent added to it. One of the same size is most likely the fixture's own. */
+static bool add_large_work(struct walk *walk, const struct item *item, int fd)
+{
+	size_t size = (size_t)item->info.st_size, before = size_before(walk, item);
+
+	if (size > before + SNAPSHOT_LARGEST_FILE)
+		return leave_out(walk, item, before ? "grew by more than 8 MiB" : "larger than 8 MiB") &&
+		       keep_as_before(walk, item);
+	if (size != before && !take_room(walk, size))
+		return leave_out(walk, item, NO_ROOM) && keep_as_before(walk, item);
+	return add_streamed(walk, item, fd);
 }
 
 static bool add_file(struct walk *walk, const struct item *item)
@@ -123,11 +146,8 @@ static bool add_file(struct walk *walk, const struct item *item)
 
 	if (fd < 0)
 		return leave_out(walk, item, strerror(errno));
-	/* The size is what tells a fixture's own large file from one that the agent wrote. */
-	if (large && walk->left_out && !has_size_as_before(walk, item))
-		return leave_out(walk, item, "larger than 8 MiB") && keep_as_before(walk, item);
 	if (large)
-		return add_streamed(walk, item, fd);
+		return walk->left_out ? add_large_work(walk, item, fd) : add_streamed(walk, item, fd);
 	if (!fd_read(fd, SNAPSHOT_LARGEST_FILE, &content))
 		return fail_os(walk->err, errno, "read", item->path);
 	return add_content(walk, item, buf_str(&content), content.size);

@@ -75,7 +75,7 @@ static bool pack_commit(struct objects *objects, const git_oid *commit, const ch
 	       git_ok(git_packbuilder_write(pack, dir, 0, NULL, NULL), "write the baseline", err);
 }
 
-bool template_create(struct objects *objects, const git_tree *fixture, const char *dir, struct error *err)
+bool template_create_repository(struct objects *objects, const git_tree *fixture, const char *dir, struct error *err)
 {
 	static const char config[] = "[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n"
 	                             "[user]\n\tname = agent\n\temail = agent@localhost\n"
@@ -83,12 +83,18 @@ bool template_create(struct objects *objects, const git_tree *fixture, const cha
 	AUTO_STR char *git_dir = path_join(dir, ".git");
 	git_oid commit;
 
-	if (!tree_checkout(objects, fixture, dir, NULL, err) || !write_in(git_dir, "config", config, err) ||
-	    !commit_fixture(objects, fixture, git_dir, &commit, err) || !pack_commit(objects, &commit, git_dir, err))
+	if (!write_in(git_dir, "config", config, err) || !commit_fixture(objects, fixture, git_dir, &commit, err) ||
+	    !pack_commit(objects, &commit, git_dir, err))
 		return false;
 
 	AUTO_STR char *head = str_format("%s\n", git_oid_tostr_s(&commit));
 
 	return write_in(git_dir, "refs/heads/main", head, err) &&
 	       write_in(git_dir, "HEAD", "ref: refs/heads/main\n", err);
+}
+
+bool template_create(struct objects *objects, const git_tree *fixture, const char *dir, struct error *err)
+{
+	return tree_checkout(objects, fixture, dir, NULL, err) &&
+	       template_create_repository(objects, fixture, dir, err);
 }

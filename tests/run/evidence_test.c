@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "pilab/run/evidence.h"
+#include "pilab/run/selection.h"
 
 #define SUITE(cases) "<testsuites>" cases "</testsuites>"
 #define PASSES(name) "<testcase classname='test' name='" name "'/>"
@@ -61,6 +61,64 @@ TEST(a_test_may_become_the_suite_of_its_subtests)
 	            "passed: 1 test passed");
 }
 
+TEST(a_test_gains_subtests_beside_one_with_a_longer_name)
+{
+	assert_made(decide(SUITE(PASSES("parse") PASSES("parse 2")),
+	                   SUITE("<testsuite name='parse'>" PASSES("part") "</testsuite>" PASSES("parse 2")), 0),
+	            "passed: 2 tests passed");
+}
+
+/* As `decide` with nothing known, for a task with these keys. */
+static char *select_and_decide(const char *keys, const char *xml, int exit)
+{
+	AUTO_EVIDENCE struct evidence evidence = { .exit = exit };
+	AUTO_STR char *text = str_replace(keys, "'", "\"");
+	AUTO_JSON cJSON *task = json_parse(text, strlen(text));
+	AUTO_JSON cJSON *result = cJSON_CreateObject();
+
+	read_report(&evidence, xml);
+	selection_apply(task, &evidence);
+	evidence_decide(&evidence, NULL, result);
+	return str_format("%s: %s", json_str(result, "reason"), json_str(result, "detail"));
+}
+
+#define FAILS(name) ENDS(name, "<failure/>")
+
+TEST(excluded_tests_are_names_globs_or_suites)
+{
+	const char *xml = SUITE(PASSES("a") FAILS("p[1]") FAILS("p1") FAILS("2 * 3")
+	                                FAILS("2 + 3") "<testsuite name='net'>" FAILS("get") "</testsuite>");
+
+	assert_made(select_and_decide("{'excluded_tests': ['p[1]', '2 * 3', 'net']}", xml, 1),
+	            "tests_failed: 2 of 3 tests failed: 2 + 3, p1");
+	assert_made(select_and_decide("{'excluded_tests': ['*[1]', '2 ? 3', 'net > *']}", xml, 1),
+	            "passed: 1 test passed");
+	assert_made(select_and_decide("{'excluded_tests': ['*']}", xml, 1), "tests_missing: no test ran");
+}
+
+TEST(only_failures_that_do_not_count_explain_an_exit_code)
+{
+	const char *task = "{'excluded_tests': ['b']}";
+
+	assert_made(select_and_decide(task, SUITE(PASSES("a") FAILS("b")), 101), "passed: 1 test passed");
+	assert_made(select_and_decide(task, SUITE(PASSES("a") PASSES("b")), 1),
+	            "tests_failed: the verify command exited 1");
+	assert_made(select_and_decide(task, SUITE(PASSES("a") FAILS("b")), 139),
+	            "tests_failed: the verify command exited 139");
+}
+
+TEST(required_tests_alone_decide_and_must_all_run)
+{
+	const char *task = "{'required_tests': ['a', 'p*']}";
+
+	assert_made(select_and_decide(task, SUITE(PASSES("a") PASSES("p1") FAILS("b")), 1), "passed: 2 tests passed");
+	assert_made(select_and_decide(task, SUITE(PASSES("a") PASSES("p1") FAILS("p2")), 1),
+	            "tests_failed: 1 of 3 tests failed: p2");
+	assert_made(select_and_decide(task, SUITE(ENDS("a", "<skipped/>") PASSES("p1")), 0),
+	            "tests_missing: 1 test did not run: a");
+	assert_made(select_and_decide(task, NULL, 0), "tests_missing: 2 tests did not run: a, p*");
+}
+
 TEST(reports_may_be_dirty_but_not_broken)
 {
 	assert_made(decide(NULL, "\n<?xml version='1.0'?>" SUITE(ENDS("a\x1b[0m\xff", "<failure>\x01</failure>")), 1),
@@ -89,6 +147,10 @@ int main(void)
 		IN_SCRATCH(every_known_test_must_pass_by_name),
 		IN_SCRATCH(both_the_exit_code_and_the_report_must_agree),
 		IN_SCRATCH(a_test_may_become_the_suite_of_its_subtests),
+		IN_SCRATCH(a_test_gains_subtests_beside_one_with_a_longer_name),
+		IN_SCRATCH(excluded_tests_are_names_globs_or_suites),
+		IN_SCRATCH(only_failures_that_do_not_count_explain_an_exit_code),
+		IN_SCRATCH(required_tests_alone_decide_and_must_all_run),
 		IN_SCRATCH(reports_may_be_dirty_but_not_broken),
 		IN_SCRATCH(a_link_or_a_pipe_is_never_opened),
 	};

@@ -2,7 +2,10 @@
 
 #include "../support/unit.h"
 
+#include <sys/stat.h>
+
 #include "pilab/workspace/checkout.h"
+#include "pilab/workspace/dates.h"
 #include "pilab/workspace/merge.h"
 #include "pilab/workspace/snapshot.h"
 
@@ -17,6 +20,14 @@ static void put_all(const char *dir, const char *paths, const char *text)
 
 		put_file(path, text);
 	}
+}
+
+static struct stat status_of(const char *path)
+{
+	struct stat status;
+
+	assert_int_equal(stat(path, &status), 0);
+	return status;
 }
 
 /* Merges the folders fixture/ and work/ into merged/, and gives the touched and the fenced-off paths. */
@@ -40,7 +51,8 @@ static char *merge(const char *task_json)
 	AUTO_STR char *touched = strv_join(&changes.touched, " ");
 	AUTO_STR char *fenced = strv_join(&changes.not_editable, " ");
 
-	assert_true(tree_checkout(&objects, permitted, "merged", NULL, NULL));
+	assert_true(tree_checkout(&objects, permitted, "merged", NULL, NULL) &&
+	            dates_set("merged", fixture, none, permitted, NULL));
 	return str_format("%s|%s", touched, fenced);
 }
 
@@ -69,6 +81,66 @@ TEST(caches_and_build_folders_are_no_change)
 	assert_file("merged/a.o", "old");
 	assert_file("merged/build/script.js", "new");
 	assert_false(path_exists("merged/target") || path_exists("merged/src/__pycache__"));
+}
+
+TEST(a_runners_cache_and_a_modules_build_folder_are_no_change)
+{
+	put_all("fixture", "core/pom.xml web/CMakeLists.txt web/build/rules.txt", "old");
+	put_all("work", "core/pom.xml web/CMakeLists.txt", "old");
+	put_all("work",
+	        "node_modules/.vite/vitest/results.json web/node_modules/.cache/a core/target/test-classes/a.txt web/build/rules.txt",
+	        "new");
+	assert_made(merge("{\"verify\": \"make\"}"), "|");
+	assert_file("merged/web/build/rules.txt", "new");
+	assert_false(path_exists("merged/core/target"));
+}
+
+TEST(a_new_source_is_no_test_for_the_name_of_its_folder)
+{
+	const char *fixture = "tests/data lib/test/a.test.js api/spec/schema.js";
+
+	put_all("fixture", fixture, "old");
+	put_all("work", fixture, "old");
+	put_all("work", "src/spec/sum.js src/test/sum.js spec/sum.js api/spec/sum.js test/sum.js", "new");
+	put_all("work", "tests/new.py lib/test/new.js src/spec/conftest.py src/spec/b.test.js src/__mocks__/fs.js",
+	        "new");
+	put_file("work/src/test/mine.js", "require('node:test')");
+	assert_made(
+	        merge("{\"verify\": \"make\"}"),
+	        "lib/test/new.js src/__mocks__/fs.js src/spec/b.test.js src/spec/conftest.py src/test/mine.js test/sum.js tests/new.py|");
+	assert_file("merged/src/spec/sum.js", "new");
+	assert_file("merged/api/spec/sum.js", "new");
+
+	put_file("work/add.js", "require('./test/sum')");
+	assert_made(
+	        merge("{\"verify\": \"make\", \"protect\": [\"$default\", \"/src\", \"/lib\"], \"editable\": [\"*.js\", \"!/api\"]}"),
+	        "lib/test/new.js src/__mocks__/fs.js src/spec/b.test.js src/spec/conftest.py src/spec/sum.js src/test/mine.js src/test/sum.js tests/new.py|api/spec/sum.js");
+	assert_file("merged/test/sum.js", "new");
+}
+
+TEST(a_large_file_may_grow_a_little)
+{
+	put_all("fixture", "grows swells", "old");
+	put_all("work", "grows swells", "old");
+	assert_true(truncate("fixture/grows", 9 * MIB) == 0 && truncate("work/grows", 9 * MIB + 5) == 0);
+	assert_true(truncate("fixture/swells", 9 * MIB) == 0 && truncate("work/swells", 18 * MIB) == 0);
+	assert_made(merge("{\"verify\": \"make\"}"), "|");
+	assert_int_equal(status_of("merged/grows").st_size, 9 * MIB + 5);
+	assert_int_equal(status_of("merged/swells").st_size, 9 * MIB);
+}
+
+#define DATE(path) status_of("merged/" path).st_mtime
+
+TEST(sources_are_newer_than_what_was_built)
+{
+	put_all("fixture", "a.in b.in all.py main.c", "old");
+	put_all("work", "b.in main.c", "old");
+	put_all("work", "a.in c.in all.py main main.in", "new");
+	put_file("fixture/.gitignore", "all.py\n");
+	assert_made(merge("{\"verify\": \"make\"}"), "|");
+	assert_true(DATE("a.in") > DATE("c.in") && DATE("c.in") > DATE("b.in"));
+	assert_true(DATE("b.in") == DATE("main.c"));
+	assert_true(DATE("main.c") > DATE("main") && DATE("main.c") > DATE("main.in") && DATE("b.in") > DATE("all.py"));
 }
 
 TEST(editable_fences_and_releases_only_what_it_names)
@@ -111,6 +183,10 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		IN_SCRATCH(the_defaults_protect_each_languages_tests_and_hooks),
 		IN_SCRATCH(caches_and_build_folders_are_no_change),
+		IN_SCRATCH(a_runners_cache_and_a_modules_build_folder_are_no_change),
+		IN_SCRATCH(a_new_source_is_no_test_for_the_name_of_its_folder),
+		IN_SCRATCH(a_large_file_may_grow_a_little),
+		IN_SCRATCH(sources_are_newer_than_what_was_built),
 		IN_SCRATCH(editable_fences_and_releases_only_what_it_names),
 		IN_SCRATCH(what_is_protected_keeps_its_place),
 		IN_SCRATCH(scripts_behind_the_command_are_protected),

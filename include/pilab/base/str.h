@@ -28,6 +28,10 @@ bool str_ends(const char *text, const char *suffix);
 bool str_in(const char *text, const char *const *list);
 /* Whether `text` contains one of the NULL-terminated `words`, in any case. */
 bool str_mentions(const char *text, const char *const *words);
+/* How often `word` stands in `text` with no letter, digit or underscore beside it. */
+size_t str_count_word(const char *text, const char *word);
+/* Letters, digits, the underscore, and all that is not ASCII. */
+bool str_is_word_char(char c);
 /* Edits between two words, ignoring case; a swap of neighbours is one. */
 size_t str_distance(const char *a, const char *b);
 /* The one of the NULL-terminated `words` that `typed` is likely a slip for, or NULL. */

@@ -26,6 +26,11 @@ void strv_split(struct strv *list, const char *text, const char *separators);
 const char *const *strv_words(const struct strv *list);
 bool strv_has(const struct strv *list, const char *text);
 void strv_sort(struct strv *list);
+void strv_sort_unique(struct strv *list);
+/* The index in a sorted list of the first item that is not less than `text`; `count` if there is none. */
+size_t strv_place(const struct strv *list, const char *text);
+/* As strv_has, for a long list that is sorted. */
+bool strv_has_sorted(const struct strv *list, const char *text);
 char *strv_join(const struct strv *list, const char *separator);
 /* "a, b, c and 4 more": at most `shown` of the items. */
 char *strv_summary(const struct strv *list, size_t shown);

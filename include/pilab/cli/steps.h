@@ -37,6 +37,7 @@ int steps_prepare(struct rig *rig, const char *dir);
 int steps_require_sound(struct rig *rig, bool skipped);
 /* Prints a task's outcome of a check, and the end of its log if it is unsound. */
 void steps_print_check(FILE *out, const cJSON *outcome);
+void steps_warn_of_checks(const struct checks *checks);
 /* Prints and saves the report on a run, or on a folder of shards, and judges it. `fail_under` may be NAN. */
 int steps_conclude(const char *dir, bool as_json, double fail_under);
 /* Rewrites the report.html of a run, or of a folder of shards. */

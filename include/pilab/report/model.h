@@ -3,6 +3,8 @@
 
 /* What a report holds. Only the figures of a trial stay in memory: the rest is read again as it is written out. */
 
+#include <stdint.h>
+
 #include "pilab/report/mishap.h"
 #include "pilab/report/names.h"
 #include "pilab/report/report.h"
@@ -34,6 +36,8 @@ struct trial {
 	enum verdict verdict;
 	const char *reason, *detail, *ended;
 	const char *origin[ORIGIN_PARTS]; /* NULL where unknown */
+	const char *test_list;            /* stands for the tests that it was held to; NULL where unknown */
+	uint64_t tree;                    /* the start of its final tree's id; 0 where unknown */
 	double seconds, cost, attempt_cost, judge_cost, tokens[TOKEN_KINDS];
 	size_t revision; /* grows with each retry, review and regrade */
 	bool scripted, called_model, unmetered, touched_tests, has_judge, by_judge, by_person;
@@ -126,6 +130,8 @@ struct trial *report_add_trial(struct report *report, const char *task, const ch
 void trial_take_result(struct report *report, struct trial *trial, const cJSON *result);
 void report_sum_up(struct report *report);
 void report_add_warnings(struct report *report);
+/* Appends a warning where the tests, and not the work, may have made a difference between verdicts. */
+void report_warn_of_unstable_tests(const struct report *report, struct strv *warnings);
 /* Sets every other arm against the baseline. */
 void report_compare_arms(struct report *report);
 

@@ -5,11 +5,13 @@
 
 #include "pilab/run/rig.h"
 
+/* An outcome is {name, ok, detail, flaky, skipped}, and may have `exclusion`, `log`, `evidence` and `warning`. */
 struct checks {
 	bool uses_cache;                       /* take an earlier answer for the same task, image and limits */
 	bool cache_only;                       /* and start no container */
+	size_t repeat;                         /* how often each solution is verified; 0 is once */
 	void (*on_task)(const cJSON *outcome); /* may be NULL */
-	cJSON *outcomes;                       /* set: {name, ok, detail, log} for each task that was checked */
+	cJSON *outcomes;                       /* set, for each task that was checked */
 };
 
 #define AUTO_CHECKS AUTO(checks_free)

@@ -21,8 +21,11 @@ void grading_close(struct grading *grading);
 git_tree *grading_tree(struct grading *grading, const git_tree *work, struct changes *changes, struct error *err);
 /* Verifies `tree` when the supervisor has room for it. A fault of the engine's, or an unfair timeout, is tried again.
  */
-MUST_USE bool grading_verify(struct grading *grading, const git_tree *tree, const struct changes *changes,
-                             const char *log_path, struct evidence *evidence, struct error *err);
+MUST_USE bool grading_verify(struct grading *grading, git_tree *tree, const char *log_path, struct evidence *evidence,
+                             struct error *err);
+/* Verifies the fixture, untouched or with its solution, as it would an agent's work. */
+MUST_USE bool grading_verify_reference(struct grading *grading, bool solved, struct changes *changes,
+                                       const char *log_path, struct evidence *evidence, struct error *err);
 /*
  * Notes the protected files that `work` touches, in `result` and in `dir`. With `verifies`, also writes verify.log
  * and sets the tests' verdict. Fails only if pilab or the engine did.

@@ -4,8 +4,8 @@
 #include "pilab/run/job.h"
 
 /*
- * A worker's check of one task: it must fail untouched, and pass with its solution. Gives {ok, detail, known, log},
- * or {error} if the engine failed.
+ * A worker's check of one task: it must fail untouched, and pass with its solution. The job's `repeat` asks for so many
+ * runs. Gives {ok, detail, known, flaky, skipped, exclusion, log}, or {error} if the engine failed.
  */
 cJSON *soundness_check(struct job *job);
 

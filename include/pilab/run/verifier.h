@@ -5,8 +5,8 @@
 #include "pilab/run/job.h"
 
 struct verifier_request {
-	const git_tree *tree;
-	const struct strv *added; /* the files that the agent made */
+	git_tree *tree;
+	git_tree *fixture, *hidden; /* which `tree` was made from */
 	const char *log_path;
 	const char *preface; /* the log's first line; may be NULL */
 	double slowdown;     /* what the time limit is multiplied by */
@@ -18,5 +18,8 @@ struct verifier_request {
  */
 MUST_USE bool verifier_run(struct job *job, const struct verifier_request *request, struct evidence *evidence,
                            struct error *err);
+
+/* Sets those variables of the condition's `env` in `variables` that the verifier gets too. */
+void verifier_variables(const cJSON *condition, cJSON *variables);
 
 #endif

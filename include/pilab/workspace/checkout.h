@@ -7,6 +7,9 @@
 
 #include "pilab/workspace/objects.h"
 
+/* All the files of a new folder get one date, so many seconds back that any change is newer. */
+#define CHECKOUT_AGE 4
+
 /* Whom new files are given to. NULL leaves them this user's. */
 struct owner {
 	uid_t uid;

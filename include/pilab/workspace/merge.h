@@ -9,7 +9,7 @@
 struct changes {
 	struct strv touched;      /* protected: put back */
 	struct strv not_editable; /* put back */
-	struct strv added;        /* permitted, and new */
+	struct strv permitted;
 };
 
 #define AUTO_CHANGES AUTO(changes_free)

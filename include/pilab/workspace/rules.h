@@ -9,7 +9,12 @@
 struct rules {
 	struct strv editable; /* empty: everything */
 	struct strv protect, ignore;
+	struct strv protect_always;        /* `protect` without the folder names that sources have too */
+	const git_tree *hidden, *solution; /* borrowed; `hidden` is the caller's to set, and may stay NULL */
 };
+
+/* Folders that are protected by default, although sources may have such a folder too. */
+#define RULES_DOUBTFUL_FOLDERS WORDS("test", "tests", "spec")
 
 #define AUTO_RULES AUTO(rules_free)
 

@@ -8,5 +8,8 @@
  * repository is the agent's to spoil, and pilab never opens a copy of it.
  */
 MUST_USE bool template_create(struct objects *objects, const git_tree *fixture, const char *dir, struct error *err);
+/* Writes only its `.git`. */
+MUST_USE bool template_create_repository(struct objects *objects, const git_tree *fixture, const char *dir,
+                                         struct error *err);
 
 #endif

@@ -122,7 +122,7 @@ TEST(required_tests_alone_decide_and_must_all_run)
 TEST(reports_may_be_dirty_but_not_broken)
 {
 	assert_made(decide(NULL, "\n<?xml version='1.0'?>" SUITE(ENDS("a\x1b[0m\xff", "<failure>\x01</failure>")), 1),
-	            "tests_failed: 1 of 1 tests failed: a\xEF\xBF\xBD[0m\xEF\xBF\xBD");
+	            "tests_failed: 1 of 1 tests failed: a\xEF\xBF\xBD");
 	assert_made(decide(NULL, "<testsuites>" PASSES("a"), 0),
 	            "tests_missing: the test report cannot be read: no element found at line 1");
 	assert_made(decide(NULL, "<!DOCTYPE x [<!ENTITY a 'a'>]>" SUITE(PASSES("&a;")), 0),

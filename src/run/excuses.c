@@ -142,8 +142,14 @@ static bool is_in_a_name(const struct strv *ids, const char *word)
 	return false;
 }
 
+static bool solution_adds(const struct texts *texts, const char *word)
+{
+	return !isdigit((unsigned char)*word) &&
+	       str_count_word(buf_str(&texts->solution), word) > str_count_word(buf_str(&texts->before), word);
+}
+
 /* The name has a word that the solution adds to the code, and that no test asks for. */
-static bool comes_from_solution(struct excusing *excusing, const char *id)
+static bool comes_from_solution(struct excusing *excusing, const char *id, bool is_in_source)
 {
 	struct texts *texts = &excusing->texts;
 	AUTO_STRV struct strv words = { 0 };
@@ -151,10 +157,11 @@ static bool comes_from_solution(struct excusing *excusing, const char *id)
 	if (!texts->are_read)
 		read_texts(texts, excusing->request->grading);
 	add_words(&words, evidence_name(id));
+	/* A test that the solution wrote into a source is its own, whatever the test files hold. */
+	if (is_in_source)
+		return words.count && solution_adds(texts, words.items[words.count - 1]);
 	STRV_EACH(word, &words)
-		if (!isdigit((unsigned char)*word) &&
-		    str_count_word(buf_str(&texts->solution), word) > str_count_word(buf_str(&texts->before), word) &&
-		    !str_count_word(buf_str(&texts->tests), word) &&
+		if (solution_adds(texts, word) && !str_count_word(buf_str(&texts->tests), word) &&
 		    !is_in_a_name(&excusing->request->work->passed, word))
 			return true;
 	return false;
@@ -196,7 +203,8 @@ static bool is_excused(struct excusing *excusing, const char *id, bool names_dec
 		return true;
 	if (untouched && strv_has_sorted(&untouched->passed, id))
 		return false;
-	return comes_from_solution(excusing, id) && (is_in_source || has_sibling(&request->work->passed, id));
+	return comes_from_solution(excusing, id, is_in_source) &&
+	       (is_in_source || has_sibling(&request->work->passed, id));
 }
 
 bool excuses_cover(const struct excuse_request *request, const struct strv *missing)

@@ -158,6 +158,17 @@ by_chance() {
 	ends skips tests_missing 'test_size[9]'
 }
 
+@test "a doctest that the solution wrote is not required, but one of the fixture's is" {
+	calc doctests </dev/null
+	sed -i 's/pytest -q/pytest -q --doctest-modules/' tasks/doctests/task.yaml
+	printf 'def %s():\n    """\n    >>> add(1, 1)\n    2\n    """\n' twice | tee -a tasks/doctests/{fixture,solution}/calc.py
+	printf 'def %s():\n    """\n    >>> 1\n    1\n    """\n' extra >>tasks/doctests/solution/calc.py
+	agents doctests right "$MEND" renames "$MEND; sed -i s/twice/other/ calc.py"
+	lab
+	ends right passed
+	ends renames tests_missing 'calc.twice'
+}
+
 @test "a name from the date costs nothing in a trial, a replay or a regrade, with a solution or without" {
 	for name in solved unsolved; do
 		calc $name <<-'END'

@@ -38,10 +38,12 @@ tags_of_run() {
 	docker images --format '{{.Repository}}:{{.Tag}}' | sed -n "/$LEASE/p"
 }
 
-@test "an image with no labels is found" {
+@test "an image with no labels is found, though Docker 29 leaves that field out" {
 	mkdir empty
 	tar --create --directory empty . | docker import - "$NAME"
-	holds '.[0].Config.Labels | length == 0' <(docker image inspect "$NAME")
+	in_background node "$BATS_TEST_DIRNAME/engine29.mjs" "${DOCKER_HOST#unix://}" "$TMPDIR/29.sock"
+	eventually test -S "$TMPDIR/29.sock"
+	engine_where <<<"[[ \$1 != image ]] || export DOCKER_HOST=unix://$TMPDIR/29.sock"
 	experiment quick '{label: m, script: []}' <<<"image: '$NAME'"
 	lab -3
 	contains "$stderr" "cannot use the image '$NAME', which needs 'sh'"
@@ -88,6 +90,7 @@ tags_of_run() {
 
 @test "Ctrl-C leaves no tag" {
 	start_run
+	contains "$(tags_of_run)" pilab-held:
 	kill -INT "$PID"
 	wait "$PID" || (($? == 130))
 	prints_nothing tags_of_run

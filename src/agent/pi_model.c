@@ -67,20 +67,21 @@ static void think_through_template(cJSON *compat)
 static void fit_to_server(cJSON *entry, const struct agent_setup *setup, const struct server *server)
 {
 	const cJSON *model = setup->model;
-	bool is_chat = str_equal(json_str(model, "api"), "openai-completions"),
-	     has_format = json_get(model, "compat.thinkingFormat");
+	/* A hosted service may refuse what a server of the user's own takes or ignores. */
+	bool is_own_chat = server->self_hosted && str_equal(json_str(model, "api"), "openai-completions");
+	bool has_format = json_get(model, "compat.thinkingFormat");
 	cJSON *compat = json_set_object(entry, "compat");
 
-	if (is_chat && (server->kind || (server->self_hosted && json_get(model, "max_tokens"))))
+	if (is_own_chat && (server->kind || json_get(model, "max_tokens")))
 		json_set_str(compat, "maxTokensField", "max_tokens");
 	if (pi_thinking(setup) && str_starts(json_str(model, "api"), "openai-")) {
 		cJSON *levels = json_set_object(entry, "thinkingLevelMap");
 
 		json_set_str(levels, "xhigh", "xhigh");
 		json_set_str(levels, "max", "max");
-		if (is_chat && server->self_hosted && !has_format)
+		if (is_own_chat && !has_format)
 			json_set_str(levels, "off", "none");
-		if (is_chat && server->kind == SERVER_LLAMA_CPP && !has_format)
+		if (is_own_chat && server->kind == SERVER_LLAMA_CPP && !has_format)
 			think_through_template(compat);
 	}
 	json_merge(compat, json_get(model, "compat"));

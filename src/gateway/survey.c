@@ -136,10 +136,17 @@ static void survey_lm_studio(struct survey *survey, const struct route *route, c
 	survey->server.context = json_size(entry, "loaded_context_length");
 }
 
+bool survey_is_self_hosted(const cJSON *model)
+{
+	AUTO_URL struct url url = { 0 };
+
+	return !json_get(model, "provider") && url_parse(&url, json_str_or(model, "base_url", "")) &&
+	       (str_equal(url.scheme, "http") || url_is_loopback(&url));
+}
+
 void survey_server(struct survey *survey, const cJSON *model, const char *key, bool asks_of_thinking)
 {
 	AUTO(route_free) struct route route = { 0 };
-	AUTO_URL struct url url = { 0 };
 
 	if (json_get(model, "provider") || json_get(model, "script") || !route_init(&route, model, false, NULL))
 		return;
@@ -150,9 +157,6 @@ void survey_server(struct survey *survey, const cJSON *model, const char *key, b
 	else if (survey->models.status && !survey_llama_cpp(survey, &route, key) &&
 	         !survey_ollama(survey, &route, key, asks_of_thinking))
 		survey_lm_studio(survey, &route, key);
-	survey->server.self_hosted =
-	        survey->server.kind != SERVER_OTHER ||
-	        (url_parse(&url, route.base_url) && (str_equal(url.scheme, "http") || url_is_loopback(&url)));
 }
 
 void survey_free(struct survey *survey)

@@ -80,7 +80,7 @@ static bool try_model(struct doctor *doctor, struct rig *rig, const struct roste
 
 void doctor_examine_models(struct doctor *doctor, struct rig *rig)
 {
-	AUTO_ROSTER struct roster roster = { 0 };
+	AUTO_ROSTER struct roster roster = { .asks_services = true };
 	AUTO_PROBLEMS struct problems problems = { 0 };
 	AUTO_PROBLEMS struct problems key_problems = { 0 };
 	AUTO_ERROR struct error err = { 0 };

@@ -133,7 +133,9 @@ void roster_ask_servers(struct roster *roster, const struct rig *rig, struct pro
 
 		uses[i] = (struct model_use){ model, conditions, catalogue_entry(roster, model), survey };
 		model_thinking_levels(model, conditions, &levels);
-		if (roster->keys[i].is_settled && !interrupt_signal())
+		survey->server.self_hosted = survey_is_self_hosted(model);
+		if (roster->keys[i].is_settled && (survey->server.self_hosted || roster->asks_services) &&
+		    !interrupt_signal())
 			survey_server(survey, model, roster->keys[i].value, levels.count > 0);
 		if (conditions)
 			warn_of_other_agents(rig, model);

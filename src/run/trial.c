@@ -99,8 +99,16 @@ static void note_conduct(cJSON *result, const struct gateway *gateway)
 	if (!gateway->account.fault)
 		conduct_warnings(conduct, &gateway->server, &warnings);
 	json_set_strings(result, "warnings", &warnings);
-	if (gateway->server.is_recorded)
-		json_set(json_get(result, "made_by"), "server", server_to_json(&gateway->server));
+}
+
+/* As it was known when Pi's settings were made, which a replay makes again; and the context that it told later. */
+static void note_server(cJSON *result, const struct gateway *gateway)
+{
+	struct server server = server_of(gateway->setup.model);
+
+	server.context = gateway->server.context;
+	if (server.is_recorded)
+		json_set(json_get(result, "made_by"), "server", server_to_json(&server));
 }
 
 static void note_session(cJSON *result, const struct session *session)
@@ -117,6 +125,7 @@ static void note_session(cJSON *result, const struct session *session)
 	json_set_num(result, "waited_seconds", rounded(session->waited));
 	json_set_num(result, "first_token_seconds", rounded(account->first_token_seconds / (double)account->answers));
 	note_conduct(result, &session->gateway);
+	note_server(result, &session->gateway);
 }
 
 static git_tree *store_work(struct grading *grading, const char *work, cJSON *result, struct error *err)

@@ -56,12 +56,11 @@ teardown() { lab_teardown; }
 	END
 	serve "$(jq -n --rawfile call call.sh '{
 		shell: [$call], untold: [{bash: "touch done", usage: null}],
-		tiny: [{status: 400, message: "prompt is too long", from_now_on: true}],
 		small: ["touch done", {status: 400, message: "request (5000 tokens) exceeds the available context size (4096 tokens)", from_now_on: true}],
 		long: [{say: "Summary.", bash: "touch done; seq 2000"}, "seq 2000", {say: "Done.", usage: {prompt_tokens: 8000, completion_tokens: 1}}]
 	}')"
 	local price='price: {input: 1, output: 1}'
-	experiment quick "$(served shell)" "$(served untold "$price")" "$(served small)" "$(served long "context: 8192, $price")" "$(served tiny)" <<<'jobs: 4'
+	experiment quick "$(served shell)" "$(served untold "$price")" "$(served small)" "$(served long "context: 8192, $price")" <<<'jobs: 4'
 	lab --no-check
 	logged 'map(select(.outcome == "refused").error) == ["it is for another host", "it is for another path",
 		"it is for another model", "only the agent itself may call the model"]' "$(trial shell)/traffic.jsonl"
@@ -72,9 +71,6 @@ teardown() { lab_teardown; }
 	contains "$stderr" 'model untold: the server reports no usage'
 	holds '.trials[2] | .verdict == "PASS" and .ended == "context"'
 	contains "$stderr" 'model small: the server has a context of 4096 tokens, but the experiment assumes 128000'
-
-	lacks "$stderr" "model small: a trial's first request"
-	contains "$stderr" "model tiny: a trial's first request did not fit"
 
 	logged 'any(.type == "compaction_end")' "$(trial long)/events.jsonl"
 	holds '.trials[3] | .requests > 3 and .tokens.output == 1 + 50 * (.requests - 1)'

@@ -44,3 +44,19 @@ stored_nowhere() {
 	# In a subshell, so that $output is still pilab's for the next call.
 	(run -1 grep -rlF -e "$1" out "$PILAB_CACHE")
 }
+
+# of LABEL FILTER: the filter holds of that model's first trial.
+of() {
+	holds "$2" "$(trial "$1")/result.json"
+}
+
+# page PATH JSON: the server answers a GET of that path with it.
+page() {
+	mkdir -p "server/www/$(dirname "$1")"
+	echo "$2" >"server/www/$1"
+}
+
+# under FOLDER ID [KEYS]: as `served`, for a server whose pages lie under that folder.
+under() {
+	URL=${URL%/v1}/$1/v1 served "${@:2}"
+}

@@ -4,7 +4,7 @@
 // conversation's place in its list is the number of answers in it, so any number of trials can share the server.
 // Without that file, the latest prompt lists the tool calls to make, as [[TOOL, ARGS], ...] (Chat Completions only).
 // The port is written to DIR/port, each request to DIR/requests.jsonl, and each end of one to DIR/ends.jsonl.
-// A request's path chooses its API, from wire/. A GET is answered from DIR/www/; if DIR/key exists, only for that key,
+// A request's path chooses its API, from wire/. A GET, or a request for /api/show, is answered from DIR/www/; if DIR/key exists, only for that key,
 // unless FILE.public lies beside the file.
 // If DIR/tls.pem holds a key and a certificate, it also serves TLS, at DIR/tls-port and to whoever sends it a CONNECT:
 // as a proxy it answers for every host itself, and connects nowhere. Those hosts are logged to DIR/connects.jsonl.
@@ -17,9 +17,13 @@
 //   body                         the error's whole body, in place of a message
 //   service_tier, answered_by    what OpenAI and Anthropic say of how a request was served
 //   cut | stream_error | silent  the stream breaks off, holds an error, or never starts
+//   keep_alive                   the stream starts, and never holds any content
+//   page                         a 200 with this web page
+//   finish, think, ollama        for Chat Completions: the reason for its end, its thoughts, and Ollama's mark on it
+//   context                      for Chat Completions: the prompt is counted as four bytes a token, up to this many
 //   gzip                         the answer is compressed
 //   flood                        so many MiB of text
-//   times, from_now_on           how often a fault happens: once, unless these say otherwise
+//   times, seconds, from_now_on  how often or for how long a fault happens: once, unless these say otherwise
 import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -38,10 +42,11 @@ const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key", "api-key", 
 
 const dir = process.argv[2];
 const faultsPlayed = new Map();
+const faultsBegan = new Map();
 const lasting = new Map();
 let inFlight = 0;
 
-const isFault = (step) => Boolean(step.status ?? step.cut ?? step.stream_error ?? step.silent);
+const isFault = (step) => Boolean(step.status ?? step.cut ?? step.stream_error ?? step.silent ?? step.keep_alive ?? step.page ?? step.times);
 const keyOf = (request) => (KEY_HEADERS.map((name) => request.headers[name]).find(Boolean) ?? "").replace("Bearer ", "");
 const pathOf = (request) => new URL(request.url, "http://localhost").pathname;
 const log = (name, entry) => appendFileSync(`${dir}/${name}.jsonl`, `${JSON.stringify({ ...entry, at: Date.now() })}\n`);
@@ -58,7 +63,9 @@ function stepFor(model, answers) {
 		}
 		const id = `${model} ${index}`;
 		const played = faultsPlayed.get(id) ?? 0;
-		if (place !== answers || played >= (step.times ?? 1)) continue;
+		if (place !== answers) continue;
+		if (!played) faultsBegan.set(id, Date.now());
+		if (step.seconds ? Date.now() > faultsBegan.get(id) + step.seconds * 1000 : played >= (step.times ?? 1)) continue;
 		faultsPlayed.set(id, played + 1);
 		if (step.from_now_on) lasting.set(model, step);
 		return step;
@@ -86,6 +93,14 @@ async function stream(response, events, step) {
 	else response.end();
 }
 
+async function keepAlive(response) {
+	response.writeHead(200, { "content-type": "text/event-stream" });
+	while (!response.destroyed) {
+		response.write(`: waiting\n\ndata: {"choices": [{"delta": {"content": ""}}]}\n\n`);
+		await sleep(200);
+	}
+}
+
 async function answer(request, response, text) {
 	const body = JSON.parse(text);
 	const wire = WIRES.find(({ path, needs }) => path.test(pathOf(request)) && (!needs || needs in body)) ?? completions;
@@ -105,7 +120,10 @@ async function answer(request, response, text) {
 		response.end(JSON.stringify(step.body ?? { error: { message: step.message ?? "a fault" } }));
 		return;
 	}
-	await stream(response, wire.events(step, wire.answers(body), model), step);
+	if (step.context) step.usage = { prompt_tokens: Math.min(step.context, Math.ceil(text.length / 4)), completion_tokens: 50 };
+	if (step.page) response.writeHead(200, { "content-type": "text/html" }).end(step.page);
+	else if (step.keep_alive) await keepAlive(response);
+	else await stream(response, wire.events(step, wire.answers(body), model), step);
 }
 
 function serveFile(request, response) {
@@ -124,7 +142,7 @@ async function serve(request, response) {
 	const parts = [];
 	for await (const part of request) parts.push(part);
 	const body = request.headers["content-encoding"] === "zstd" ? zstdDecompressSync(Buffer.concat(parts)) : Buffer.concat(parts);
-	if (request.method === "POST") await answer(request, response, body.toString());
+	if (request.method === "POST" && !pathOf(request).endsWith("/api/show")) await answer(request, response, body.toString());
 	else serveFile(request, response);
 }
 

@@ -19,6 +19,8 @@ struct survey {
 	struct server_page models, properties; /* its list of models, and llama.cpp's /props */
 };
 
+/* Whether its `base_url` is plain HTTP or on this machine, as a server of the user's own is. */
+bool survey_is_self_hosted(const cJSON *model);
 /* Asks only a server with no `provider`; `model` is resolved, and `key` may be NULL. */
 void survey_server(struct survey *survey, const cJSON *model, const char *key, bool asks_of_thinking);
 /* The context with which Ollama has loaded the model, or 0. It knows that only once a request has loaded it. */

@@ -14,7 +14,8 @@ struct roster {
 	struct survey *surveys;
 	cJSON *catalogue; /* Pi's; NULL unless a model needs it */
 	size_t count;
-	bool lacks_engine; /* set by the caller: the models of Pi's catalogue then stay unresolved */
+	bool asks_services; /* set by the caller: servers that are not self-hosted are asked about themselves too */
+	bool lacks_engine;  /* set by the caller: the models of Pi's catalogue then stay unresolved */
 };
 
 #define AUTO_ROSTER AUTO(roster_free)

@@ -11,7 +11,7 @@ tasks:
 
 models:
   - label: local
-    model: qwen2.5-coder:14b
+    model: qwen3-coder:30b
     base_url: http://localhost:11434/v1
     context: 32768
 

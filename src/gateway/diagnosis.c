@@ -8,6 +8,8 @@
 #include "pilab/gateway/scrub.h"
 
 #define CHECK_BASE_URL "check that base_url has its path, such as /v1"
+/* An empty thought and the end of a turn. */
+#define MOST_SILENT_TOKENS 8
 
 static PRINTF(2, 3) struct diagnosis fault_of(enum fault fault, const char *fmt, ...)
 {
@@ -129,6 +131,11 @@ static struct diagnosis explain_ending(const struct reply *reply)
 		return fault_of(FAULT_OVERFLOW, "the answer ended with '%s'", reason);
 	if (finish == FINISH_BAD_OUTPUT)
 		return fault_of(FAULT_BAD_OUTPUT, "the answer ended with '%s'", reason);
+	if (is_stop && reply->from_ollama && !reading->pieces && reading->usage.output > MOST_SILENT_TOKENS)
+		return fault_of(
+		        FAULT_BAD_OUTPUT,
+		        "Ollama passed on none of the model's %.0f tokens, as it does with a tool call that it cannot parse",
+		        reading->usage.output);
 	if (reply->is_replayed && reply->ending == ENDING_WHOLE)
 		return (struct diagnosis){ .finish = finish == FINISH_UNLISTED || is_stop ? FINISH_STOP : finish };
 	if (finish == FINISH_UNLISTED)

@@ -13,7 +13,7 @@ models:
 
   # A model on this machine (Ollama, llama.cpp, vLLM, LM Studio):
   # - label: local
-  #   model: qwen2.5-coder:14b
+  #   model: qwen3-coder:30b
   #   base_url: http://localhost:11434/v1
 
   # A cloud model, with its key in the provider's usual variable. `pilab models` lists them.

@@ -153,10 +153,13 @@ TEST(an_empty_answer_is_the_models_only_if_it_took_a_token)
 	assert_each(samples, COUNT(samples));
 }
 
-TEST(ollama_ends_cleanly_and_without_a_reason_for_what_the_model_wrote)
+TEST(ollama_sends_no_error_for_what_it_cannot_parse)
 {
 	static const struct sample samples[] = {
 		{ CHAT, SAYS NOTHING, OLLAMA, "bad output" },
+		{ CHAT, NOTHING ENDS("stop") USED(53) DONE, OLLAMA, "bad output" },
+		{ CHAT, NOTHING ENDS("stop") USED(1) DONE, OLLAMA, "stop" },
+		{ CHAT, NOTHING ENDS("stop") USED(53) DONE, 0, "stop" },
 		{ CHAT, SAYS SAYS, OLLAMA | CHUNKED, "bad output" },
 		{ CHAT, SAYS SAYS, OLLAMA, "passing" },
 		{ CHAT, SAYS NOTHING, OLLAMA | CHUNKED | CUT, "passing" },
@@ -193,7 +196,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(good_endings_are_listed_and_any_other_is_the_providers),
 		cmocka_unit_test(an_empty_answer_is_the_models_only_if_it_took_a_token),
-		cmocka_unit_test(ollama_ends_cleanly_and_without_a_reason_for_what_the_model_wrote),
+		cmocka_unit_test(ollama_sends_no_error_for_what_it_cannot_parse),
 		cmocka_unit_test(what_is_no_answer_at_all_points_to_the_address),
 	};
 

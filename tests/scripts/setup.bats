@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The set-up that quickstart and test share, with stand-ins for the programs that would change the machine.
+# shellcheck disable=SC2016
 
 bats_require_minimum_version 1.5.0
 
@@ -40,6 +41,12 @@ in_script() {
 	stand_in docker 'echo permission denied >&2; exit 1'
 	run -2 in_script use_engine
 	[[ $output == *'usermod -aG docker'* && $output != *'as root'* ]]
+}
+
+@test "where docker.io brings no client, as on Debian 13, docker-cli is installed too" {
+	run -0 in_script 'apt_install() { echo "$*" >>"$CALLS"; }; need_is_met() { grep -qs docker-cli "$CALLS"; }
+		private_engine_pid() { true; }; await_private_engine() { true; }; start_private_engine'
+	[[ $(<"$CALLS") == $'docker.io\ndocker-cli' ]]
 }
 
 @test "a stale pid file gets nobody killed" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # scripts/test must count every way in which a suite can go wrong.
+# shellcheck disable=SC2016
 
 bats_require_minimum_version 1.5.0
 
@@ -34,6 +35,18 @@ run_unit() {
 	unit_does 'echo ok 1; echo not ok 2 - sums; exit 1'
 	run -1 run_unit
 	[[ ${lines[-1]} == '1 passed, 1 failed' && ${lines[-2]} == *sums ]]
+}
+
+@test "only a docker28 suite gets the second engine" {
+	mkdir bin
+	printf '#!/bin/sh\necho "ok 1 $3 at $DOCKER_HOST"\n' >bin/bats
+	chmod +x bin/bats
+	touch a.bats
+	PATH=$PWD/bin:$PATH DOCKER_HOST=first PILAB_PRIVATE_ENGINE=pilab-x run -0 bash -euc \
+		'for part in common tools engine docker28 suites; do source "$0/$part.sh"; done
+		run_all docker28:a.bats a.bats; sum_up' "$root/scripts/lib"
+	[[ $(<logs/a.bats.tap) == 'ok 1 a.bats at first' ]]
+	[[ $(<logs/docker28-a.bats.tap) == 'ok 1 a.bats at unix:///run/pilab-x-28/docker.sock' ]]
 }
 
 @test "a skipped test fails" {

@@ -45,13 +45,6 @@ void image_free(struct image *image)
 	strv_free(&image->layers);
 }
 
-char *image_id(const char *name)
-{
-	AUTO_IMAGE struct image image = { 0 };
-
-	return image_find(name, &image, NULL) ? take_str(&image.id) : NULL;
-}
-
 char *image_own_name(const char *pi_version)
 {
 	return str_equal(pi_version, IMAGE_PI_VERSION) ? str_copy(IMAGE_DEFAULT)

@@ -1,12 +1,7 @@
 #include "pilab/gateway/gateway.h"
 
-#include <errno.h>
 #include <event2/buffer.h>
 #include <event2/http.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
@@ -65,44 +60,29 @@ static void serve(struct gateway *gateway, struct evhttp_request *request, bool 
 		exchange_begin(gateway, request, &asked);
 }
 
-static void serve_agent(struct evhttp_request *request, void *gateway)
+static void serve_agent(struct evhttp_request *request, void *context)
 {
-	serve(gateway, request, true);
+	struct gateway *gateway = context;
+
+	if (listener_admit(&gateway->listeners[0], request))
+		serve(gateway, request, true);
 }
 
-static void serve_other(struct evhttp_request *request, void *gateway)
+static void serve_other(struct evhttp_request *request, void *context)
 {
-	serve(gateway, request, false);
-}
+	struct gateway *gateway = context;
 
-/* A socket bound or connected to `path`, or -1. */
-static int unix_socket(const char *path, bool listens)
-{
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	AUTO_FD int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-
-	if (strlen(path) >= sizeof(address.sun_path)) {
-		errno = ENAMETOOLONG;
-		return -1;
-	}
-	memcpy(address.sun_path, path, strlen(path));
-	if (fd < 0 || evutil_make_socket_closeonexec(fd) < 0 || evutil_make_socket_nonblocking(fd) < 0)
-		return -1;
-	if (listens ? bind(fd, (struct sockaddr *)&address, sizeof(address)) < 0 || listen(fd, 64) < 0
-	            : connect(fd, (struct sockaddr *)&address, sizeof(address)) < 0)
-		return -1;
-	return take_fd(&fd);
+	if (listener_admit(&gateway->listeners[1], request))
+		serve(gateway, request, false);
 }
 
 static bool open_server(struct gateway *gateway, bool for_agent, struct error *err)
 {
-	char *path = gateway->sockets[!for_agent] =
-	        str_format("%s%c", gateway->setup.socket_prefix, for_agent ? 'a' : 'o');
+	AUTO_STR char *path = str_format("%s%c", gateway->setup.socket_prefix, for_agent ? 'a' : 'o');
 	struct evhttp *server = gateway->servers[!for_agent] = evhttp_new(gateway->setup.base);
-	int fd = unix_socket(path, true);
 
-	if (fd < 0 || evhttp_accept_socket(server, fd) < 0)
-		return fail_os(err, errno, "listen on", path);
+	if (!listener_open(&gateway->listeners[!for_agent], server, path, err))
+		return false;
 	evhttp_set_gencb(server, for_agent ? serve_agent : serve_other, gateway);
 	/* libevent 2.2 would give up on a slow model after 50 s; only the trial's own time may. */
 	evhttp_set_timeout(server, 7 * 24 * 3600);
@@ -120,9 +100,9 @@ bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, st
 	       open_server(gateway, true, err) && open_server(gateway, false, err);
 }
 
-int gateway_connect(const struct gateway *gateway, bool is_agents_own)
+int gateway_connect(struct gateway *gateway, bool is_agents_own)
 {
-	return gateway->servers[!is_agents_own] ? unix_socket(gateway->sockets[!is_agents_own], false) : -1;
+	return listener_connect(&gateway->listeners[!is_agents_own]);
 }
 
 double gateway_waited(const struct gateway *gateway)
@@ -145,8 +125,7 @@ void gateway_stop(struct gateway *gateway)
 			continue;
 		evhttp_free(gateway->servers[i]);
 		gateway->servers[i] = NULL;
-		unlink(gateway->sockets[i]);
-		drop_str(&gateway->sockets[i]);
+		listener_close(&gateway->listeners[i]);
 	}
 }
 

@@ -63,14 +63,8 @@ static void blame_container_start(const struct guest *guest, struct conclusion *
 {
 	AUTO_STR char *complaint = engine_complaint(&guest->complaints);
 
-	if (str_mentions(guest->complaints.data,
-	                 WORDS("bind source path does not exist", "Cannot find module '" JOB_RUNTIME)))
-		conclusion_fail(
-		        conclusion, "engine", false,
-		        "the engine cannot see this machine's folders (%s); use a local engine, or share the run's folder with it",
-		        complaint);
-	else
-		conclusion_fail(conclusion, "engine", true, "the agent's container did not start: %s", complaint);
+	conclusion_fail(conclusion, "engine", !engine_fault_is_lasting(&guest->complaints),
+	                "the agent's container did not start: %s", complaint);
 }
 
 /* True if the engine is at fault. */

@@ -40,6 +40,7 @@ struct worker *pool_start(struct pool *pool, cJSON *job, struct error *err)
 		last = &(*last)->next;
 	*last = worker;
 	pool->count++;
+	pool->engine = engine_info_parse(json_get(job, "engine"));
 	json_set_size(job, "serial", ++started);
 	link_send(&worker->link, json_copy(job));
 	return worker;
@@ -168,9 +169,9 @@ void pool_stop(struct pool *pool)
 	nursery_close(&pool->nursery);
 }
 
-size_t pool_verifier_slots(void)
+size_t pool_verifier_slots(const struct pool *pool)
 {
-	return process_cores();
+	return engine_info_cpus(&pool->engine);
 }
 
 static void on_batch_message(void *context, struct worker *worker, const cJSON *message)
@@ -214,7 +215,8 @@ bool pool_run_batch(const struct batch *batch, struct error *err)
 	for (size_t next = 0; ok && (next < batch->count || pool.workers);) {
 		if (interrupt_signal()) {
 			ok = fail(err, "interrupted");
-		} else if (next == batch->count || pool.count == pool_verifier_slots() || pool_is_reserved(&pool)) {
+		} else if (next == batch->count || pool.count >= pool_verifier_slots(&pool) ||
+		           pool_is_reserved(&pool)) {
 			grant_batch_turns(&pool);
 			pool_poll(&pool, 100);
 		} else {

@@ -69,11 +69,16 @@ bool replay_load(struct replay *replay, struct error *err)
 	return true;
 }
 
-static bool find_image(struct replay *replay, struct error *err)
+static bool find_image(struct replay *replay, struct stage *stage, struct error *err)
 {
 	cJSON *cell = json_get(replay->job, "cell");
 	const char *name = json_str_or(cell, "settings.image", IMAGE_DEFAULT);
-	AUTO_STR char *id = image_id(json_str_or(replay->original, "made_by.image", json_str(cell, "image.id")));
+	AUTO_IMAGE struct image original = { 0 };
+
+	if (!image_find(json_str_or(replay->original, "made_by.image", json_str(cell, "image.id")), &original, err))
+		return false;
+
+	AUTO_STR char *id = take_str(&original.id);
 
 	if (!id && (json_get(replay->job, "task.image") || json_get(replay->job, "task.recipe")))
 		return fail(
@@ -87,7 +92,8 @@ static bool find_image(struct replay *replay, struct error *err)
 		replay->notify(warning);
 		id = image_require(name, replay->notify, err);
 	}
-	if (!id || !cJSON_IsObject(json_set(cell, "image", facts_of_image(id, err))))
+	if (!id || !stage_use_image(stage, id, err) ||
+	    !cJSON_IsObject(json_set(cell, "image", facts_of_image(id, err))))
 		return false;
 	return isolation_of(json_get(replay->job, "condition")) == ISOLATION_CONTAINER ||
 	       cJSON_IsObject(json_set(replay->job, "host", facts_of_host(err)));
@@ -110,7 +116,7 @@ bool replay_run(struct replay *replay, struct error *err)
 {
 	AUTO_STAGE struct stage stage = { 0 };
 
-	if (!find_image(replay, err) || !stage_open(&stage, NULL, err) ||
+	if (!stage_open(&stage, NULL, err) || !find_image(replay, &stage, err) ||
 	    (replay->out && !dir_create(replay->out, err)))
 		return false;
 

@@ -283,7 +283,8 @@ static void wind_down(struct session *session)
 	event_base_free(session->base);
 	/* The container first: stopping the host's side kills every child of this process that is left. */
 	if (!guest_stop(&session->container.guest) && !session->trouble.message)
-		fail(&session->trouble, "the engine did not remove the agent's container");
+		fail(&session->trouble, "the engine did not remove the agent's container: %s",
+		     session->container.guest.refusal.message);
 	guest_stop(&session->host.guest);
 	if (session->stop != STOP_EXITED)
 		session->exit_status = session->stop == STOP_TIMEOUT ? 124

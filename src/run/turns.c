@@ -68,7 +68,7 @@ static void grant_agents(const struct turns *turns)
 static bool has_turn_after_work(const struct turns *turns, const struct worker *worker)
 {
 	if (worker->phase == PHASE_TO_VERIFY)
-		return turns_count(turns, PHASE_VERIFYING) < pool_verifier_slots();
+		return turns_count(turns, PHASE_VERIFYING) < pool_verifier_slots(turns->pool);
 	return worker->phase == PHASE_TO_JUDGE &&
 	       turns_count(turns, PHASE_JUDGING) < most_parallel(turns, turns->roster->count - 1);
 }
@@ -95,8 +95,9 @@ bool turns_have_room(const struct turns *turns)
 		usable += most == turns->jobs || agents < most ? agents : most;
 	}
 	return !pool_is_reserved(turns->pool) && usable < turns->jobs + AHEAD &&
-	       turns_count(turns, PHASE_STARTING) <= process_cores() &&
-	       count(turns, PHASE_BETWEEN, PHASE_JUDGING, ANY_MODEL) < turns->jobs + 2 * pool_verifier_slots();
+	       turns_count(turns, PHASE_STARTING) <= engine_info_cpus(&turns->pool->engine) &&
+	       count(turns, PHASE_BETWEEN, PHASE_JUDGING, ANY_MODEL) <
+	               turns->jobs + 2 * pool_verifier_slots(turns->pool);
 }
 
 bool turns_have_room_for(void *turns, size_t model)

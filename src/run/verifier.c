@@ -170,7 +170,8 @@ static bool run_in(struct verification *verification, const char *work, const ch
 	bool ok = follow(verification, err);
 
 	if (!guest_stop(&verification->guest) && ok)
-		ok = fail(err, "the engine did not remove the verifier's container");
+		ok = fail(err, "the engine did not remove the verifier's container: %s",
+		          verification->guest.refusal.message);
 	return ok && account_for_exit(verification, err);
 }
 

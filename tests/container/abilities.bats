@@ -70,3 +70,19 @@ teardown() { lab_teardown; }
 		holds '.trials[0] | .verdict == "FAIL" and (.detail | test("memory"))'
 	done
 }
+
+@test "no more verifiers run at once than the engine has CPUs" {
+	engine_where <<-E
+		$(says_of_itself '.NCPU = 1')
+		if [[ \$* == run*-verifier-* ]]; then
+			mkdir '$PWD/verifying' || touch '$PWD/overlapped'
+			trap "rmdir '$PWD/verifying'" EXIT
+			sleep 1
+			real "\$@"
+			exit
+		fi
+	E
+	lab --trials 3 --jobs 3 --no-check
+	holds '[.trials[].verdict] == ["PASS", "PASS", "PASS"]'
+	[[ ! -e overlapped ]]
+}

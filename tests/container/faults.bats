@@ -11,11 +11,11 @@ setup() {
 
 teardown() { lab_teardown; }
 
-# A run whose image is known, so that the first container to fail is a trial's. It must end in ERROR.
+# A run whose image is known, so that the first container to fail is a trial's. It must end in ERROR at once.
 trial_fails_with() {
 	rm -rf out
 	lab -3 --no-check
-	holds '.trials[0] | .verdict == "ERROR" and .reason == "engine"'
+	holds '.trials[0] | .verdict == "ERROR" and .reason == "engine" and .attempt == 1'
 	contains "$(jq -r '.trials[0].detail' <<<"$output")" "$1"
 }
 
@@ -40,6 +40,14 @@ trial_fails_with() {
 	run -3 "$PILAB" image build
 	contains "$output" 'authorization denied by plugin opa'
 	run -1 grep ^build calls
+}
+
+@test "a replay shows an error about its image, and does not go on with another" {
+	lab
+	engine_where <<<'[[ $* != "image inspect"*sha256:* ]] || refuse "Error response from daemon: input/output error"'
+	run -3 "$PILAB" replay out/trials/quick/m/default/1
+	contains "$output" 'input/output error'
+	lacks "$output" 'lacks the image'
 }
 
 @test "clean says why the engine does not remove a leftover" {

@@ -25,8 +25,6 @@ struct image {
 /* A missing image is no failure. Any other error of the engine's is. Start from { 0 }. */
 MUST_USE bool image_find(const char *name, struct image *image, struct error *err);
 void image_free(struct image *image);
-/* The image's id, or NULL if the engine gives none. */
-char *image_id(const char *name);
 /* "pi-lab:pinned" for the pinned version of Pi, "pi-lab:VERSION" for another. */
 char *image_own_name(const char *pi_version);
 bool image_is_own(const char *name);

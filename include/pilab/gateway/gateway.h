@@ -5,6 +5,7 @@
 
 #include "pilab/base/awake.h"
 #include "pilab/gateway/conduct.h"
+#include "pilab/gateway/listener.h"
 #include "pilab/gateway/retry.h"
 #include "pilab/gateway/route.h"
 #include "pilab/gateway/truncation.h"
@@ -68,7 +69,7 @@ struct gateway {
 	struct route route;
 	struct server server;
 	struct evhttp *servers[2]; /* for the agent's own process, and for any other */
-	char *sockets[2];
+	struct listener listeners[2];
 	struct exchange *exchanges;
 	size_t tries, in_flight, parked; /* the last wait for their next try */
 	struct retry_streak streak;
@@ -83,7 +84,7 @@ struct gateway {
 
 MUST_USE bool gateway_open(struct gateway *gateway, const struct gateway_setup *setup, struct error *err);
 /* A new connection to the gateway, or -1. Only the agent's own requests are ever forwarded. */
-int gateway_connect(const struct gateway *gateway, bool is_agents_own);
+int gateway_connect(struct gateway *gateway, bool is_agents_own);
 /* The seconds lost to the provider's faults so far, which are not the agent's. */
 double gateway_waited(const struct gateway *gateway);
 /* For how long a request under way has had no content in answer; 0 if there is none. */

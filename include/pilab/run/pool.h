@@ -3,6 +3,7 @@
 
 /* Worker processes, each with one job. A worker reads what an agent wrote, so its crash must cost only that job. */
 
+#include "pilab/container/engine_info.h"
 #include "pilab/run/link.h"
 #include "pilab/run/nursery.h"
 
@@ -34,6 +35,7 @@ struct pool {
 	struct nursery nursery;
 	struct worker *workers;
 	size_t count;
+	struct engine_info engine; /* as the latest job describes it */
 	/* Either may be NULL. */
 	void (*on_message)(void *context, struct worker *worker, const cJSON *message);
 	/* The worker is freed afterwards. */
@@ -64,9 +66,9 @@ struct batch {
 	void *context;
 };
 
-/* Runs as many jobs at once as there are processors. One that calls a model holds its `key`. Fails if interrupted. */
+/* Runs as many jobs at once as the engine has CPUs. One that calls a model holds its `key`. Fails if interrupted. */
 MUST_USE bool pool_run_batch(const struct batch *batch, struct error *err);
 /* How many verifiers may run at once without slowing each other into a timeout. */
-size_t pool_verifier_slots(void);
+size_t pool_verifier_slots(const struct pool *pool);
 
 #endif

@@ -10,7 +10,7 @@ const path = require("node:path");
  * @typedef {{ id: string, api: string, baseUrl: string, contextWindow: number, maxTokens: number,
  *             cost: Rates & { tiers?: Rates[] },
  *             compat?: { allowedFallbackModels?: { model: string, cost?: Rates }[] } }} Model
- * @typedef {{ getProviders(): string[], getModels(provider: string): Model[],
+ * @typedef {{ getProviders(): string[], getModels(provider: string): Model[], getSupportedThinkingLevels?(model: Model): string[],
  *             findEnvKeys(provider: string, env: object): string[] | undefined }} Catalogue
  */
 
@@ -70,6 +70,7 @@ async function catalogue(root) {
 			api: model.api,
 			url: model.baseUrl,
 			context: model.contextWindow,
+			thinking: pi.getSupportedThinkingLevels?.(model),
 			price: {
 				...price(model.cost),
 				tiers: model.cost.tiers?.map(price),

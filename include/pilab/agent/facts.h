@@ -15,7 +15,7 @@
 cJSON *facts_of_image(const char *image_id, struct error *err);
 /* The same for this machine, without `id`. */
 cJSON *facts_of_host(struct error *err);
-/* {providers: [{name, key_variables, models: [{id, api, url, context, price}]}]} */
+/* {providers: [{name, key_variables, models: [{id, api, url, context, price, thinking: [LEVEL…]}]}]} */
 cJSON *facts_catalogue(const char *image_id, struct error *err);
 
 /* Runs the command, options and `engine` of `container` in a hardened one of this image, with `script` as its input. */

@@ -12,7 +12,7 @@
  */
 static double pretended_room(const cJSON *model)
 {
-	return server_of(model).is_recorded ? fmax(0, PI_MARGIN - floor(json_num(model, "context") / 8)) : 0;
+	return server_of(model).is_fitted ? fmax(0, PI_MARGIN - floor(json_num(model, "context") / 8)) : 0;
 }
 
 void pi_fit_compaction(cJSON *settings, const cJSON *model)
@@ -100,7 +100,7 @@ static void describe_custom(cJSON *provider, const struct agent_setup *setup)
 	json_set_bool(entry, "reasoning", pi_thinking(setup) != NULL);
 	json_set_num(entry, "maxTokens", fmin(16384, floor(json_num(model, "context") / 2)));
 	describe_limits(entry, model);
-	if (server.is_recorded)
+	if (server.is_fitted)
 		fit_to_server(entry, setup, &server);
 	if (json_get(model, "price.input"))
 		describe_rates(json_set_object(entry, "cost"), json_get(model, "price"));

@@ -82,10 +82,25 @@ static bool claim_folder(struct run *run, struct error *err)
 	return run->plan != NULL;
 }
 
+static int open_folder(struct run *run)
+{
+	AUTO_ERROR struct error err = { 0 };
+
+	return claim_folder(run, &err) ? EXIT_OK : console_fail(EXIT_USAGE, &err);
+}
+
+static int ask_servers(struct run *run)
+{
+	AUTO_PROBLEMS struct problems problems = { 0 };
+
+	roster_ask_servers(&run->roster, &run->rig, run->plan, &problems);
+	return steps_report_problems(&problems);
+}
+
 static int prepare(struct run *run)
 {
 	AUTO_ERROR struct error err = { 0 };
-	int code = claim_folder(run, &err) ? steps_prepare(&run->rig, run->dir) : console_fail(EXIT_USAGE, &err);
+	int code = steps_prepare(&run->rig, run->dir);
 
 	if (code)
 		return code;
@@ -114,6 +129,7 @@ static int execute(struct run *run)
 	AUTO_ERROR struct error err = { 0 };
 
 	plan_extend(run->plan, run->dir, &run->rig, run->shard, &run->slots);
+	roster_note_fitted(&run->roster, &run->rig, run->plan);
 	if (!folder_write_plan(run->dir, run->plan, &err))
 		return console_fail(EXIT_INCOMPLETE, &err);
 
@@ -147,7 +163,8 @@ static int conclude(struct run *run)
 
 static int run_experiment(const struct arguments *args)
 {
-	static int (*const steps[])(struct run *) = { consent_to_host, resolve_models, prepare, execute, conclude };
+	static int (*const steps[])(struct run *) = { consent_to_host, resolve_models, open_folder, ask_servers,
+		                                      prepare,         execute,        conclude };
 	AUTO(run_free) struct run run = { .args = args, .shard = { 1, 1 }, .fail_under = NAN, .lock = -1 };
 	int code = load(&run);
 

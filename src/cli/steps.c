@@ -92,10 +92,8 @@ int steps_resolve_models(struct roster *roster, struct rig *rig, bool needs_keys
 
 	if (!roster_resolve(roster, rig, &problems, &err))
 		return console_fail(EXIT_INCOMPLETE, &err);
-	if (needs_keys) {
+	if (needs_keys)
 		roster_find_keys(roster, rig, &problems);
-		roster_ask_servers(roster, rig, &problems);
-	}
 	return steps_report_problems(&problems);
 }
 

@@ -57,7 +57,7 @@ static const struct sign {
 	{ "context size has been exceeded", false, FAULT_PASSING,
 	  "the server's requests share one context, so give the model 'max_parallel: 1'" },
 	/* Some rate limits are counted in tokens, and worded much like an overflow. */
-	{ "rate[ _]?limit|per minute|per day|too many requests|resource_exhausted", false, FAULT_RATE_LIMIT, NULL },
+	{ "rate[ _]?limit|per min|per day|too many requests|resource_exhausted", false, FAULT_RATE_LIMIT, NULL },
 	{ "content[ _](filter|policy|management policy)|data_inspection_failed|invalid_prompt|prompt_blocked", true,
 	  FAULT_FILTERED, NULL },
 	{ "context[ _]?(length|window|size)[ _]?(has been )?exceed|exceeds?[ _].{0,40}context[ _](length|window|size|limit)|"

@@ -88,7 +88,7 @@ void doctor_examine_models(struct doctor *doctor, struct rig *rig)
 	if (!roster_resolve(&roster, rig, &problems, &err))
 		doctor_find(doctor, HEALTH_BROKEN, "model", "%s", err.message);
 	roster_find_keys(&roster, rig, &key_problems);
-	roster_ask_servers(&roster, rig, &problems);
+	roster_ask_servers(&roster, rig, NULL, &problems);
 	STRV_EACH(line, &problems.lines)
 		doctor_find(doctor, HEALTH_BAD_INPUT, "model", "%s", line);
 	STRV_EACH(line, &key_problems.lines)

@@ -101,7 +101,8 @@ void model_settings_check(const struct model_use *uses, size_t count, struct pro
 	for (const struct model_use *use = uses; use < uses + count; use++) {
 		AUTO_STRV struct strv levels = { 0 };
 
-		model_thinking_levels(use->model, use->conditions, &levels);
+		if (use->survey->server.is_fitted)
+			model_thinking_levels(use->model, use->conditions, &levels);
 		STRV_EACH(level, &levels) {
 			AUTO_STR char *obstacle = thinking_obstacle(uses, count, use, level);
 

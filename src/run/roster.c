@@ -121,7 +121,32 @@ static void warn_of_other_agents(const struct rig *rig, const cJSON *model)
 	}
 }
 
-void roster_ask_servers(struct roster *roster, const struct rig *rig, struct problems *problems)
+/* An arm keeps the requests that it began with, or its trials could not be pooled. */
+static bool began_unfitted(const cJSON *plan, const cJSON *model)
+{
+	AUTO_STRV struct strv fitted = { 0 };
+	const cJSON *planned = json_find(json_get(plan, "models"), "label", json_str(model, "label"));
+	AUTO_JSON cJSON *now = identity_of_model(model);
+	AUTO_STRV struct strv changed = { 0 };
+
+	json_strings(json_get(plan, "fitted_models"), &fitted);
+	identity_differences(planned, now, &changed);
+	return planned && !strv_has(&fitted, json_str(model, "label")) &&
+	       changed.count == (size_t)strv_has(&changed, "price");
+}
+
+static void warn_of_unfitted(const struct rig *rig, const cJSON *model, const struct strv *levels)
+{
+	AUTO_STR char *warning = str_format(
+	        "warning: model %s began this run with its settings as Pi sends them by default, and keeps that; a new run makes sure that 'thinking', 'max_tokens' and a small 'context' take effect",
+	        json_str(model, "label"));
+
+	if (!json_get(model, "script") &&
+	    (levels->count || json_get(model, "max_tokens") || json_num(model, "context") < 32768))
+		rig->notify(warning);
+}
+
+void roster_ask_servers(struct roster *roster, const struct rig *rig, const cJSON *plan, struct problems *problems)
 {
 	struct model_use *uses = mem_new(roster->count, sizeof(*uses));
 
@@ -137,11 +162,25 @@ void roster_ask_servers(struct roster *roster, const struct rig *rig, struct pro
 		if (roster->keys[i].is_settled && (survey->server.self_hosted || roster->asks_services) &&
 		    !interrupt_signal())
 			survey_server(survey, model, roster->keys[i].value, levels.count > 0);
+		survey->server.is_fitted = !conditions || !began_unfitted(plan, model);
+		if (!survey->server.is_fitted)
+			warn_of_unfitted(rig, model, &levels);
 		if (conditions)
 			warn_of_other_agents(rig, model);
 	}
 	model_settings_check(uses, roster->count, problems);
 	free(uses);
+}
+
+void roster_note_fitted(const struct roster *roster, const struct rig *rig, cJSON *plan)
+{
+	AUTO_STRV struct strv labels = { 0 };
+
+	json_strings(json_get(plan, "fitted_models"), &labels);
+	for (size_t i = 0; i < rig->model_count; i++)
+		if (roster->surveys[i].server.is_fitted && !strv_has(&labels, json_str(roster->models[i], "label")))
+			strv_add(&labels, json_str(roster->models[i], "label"));
+	json_set_strings(plan, "fitted_models", &labels);
 }
 
 char *roster_server_fault(const struct roster *roster, size_t index)

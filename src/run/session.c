@@ -196,7 +196,7 @@ static bool open_gateway(struct session *session, struct error *err)
 		session->egress =
 		        egress_new(session->base, json_get(placement->condition, "allow_hosts"), &session->traffic);
 
-	bool is_pi = agent_of(placement->condition) == &agent_pi;
+	bool sends_settings = agent_of(placement->condition) == &agent_pi && server_of(placement->model).is_fitted;
 	const char *thinking = json_str_or(placement->condition, "thinking", json_str(placement->model, "thinking"));
 	struct gateway_setup setup = {
 		.base = session->base,
@@ -210,8 +210,8 @@ static bool open_gateway(struct session *session, struct error *err)
 		.retries = json_size(job->json, "retries"),
 		.is_replay = session->replay_of != NULL,
 		.was_heard = placement->model == job->model && json_true(job->json, "was_heard"),
-		.forbids_thinking = is_pi && str_equal(thinking, "off"),
-		.max_tokens = is_pi ? json_size(placement->model, "max_tokens") : 0,
+		.forbids_thinking = sends_settings && str_equal(thinking, "off"),
+		.max_tokens = sends_settings ? json_size(placement->model, "max_tokens") : 0,
 		.hooks = { permit, spent, halt, session },
 	};
 

@@ -19,6 +19,7 @@ struct server server_of(const cJSON *model)
 		.context = json_size(json, "context"),
 		.context_is_guess = json_true(json, "context_is_guess"),
 		.self_hosted = json_true(json, "self_hosted"),
+		.is_fitted = json_true(json, "fitted"),
 		.hides_tools = json_true(json, "hides_tools"),
 	};
 
@@ -38,6 +39,7 @@ cJSON *server_to_json(const struct server *server)
 	json_set_num(json, "context", server->context ? (double)server->context : NAN);
 	json_set_bool(json, "context_is_guess", server->context_is_guess);
 	json_set_bool(json, "self_hosted", server->self_hosted);
+	json_set_bool(json, "fitted", server->is_fitted);
 	json_set_bool(json, "hides_tools", server->hides_tools);
 	return json;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A server that is not set up as the experiment assumes. tests/cli/real_model.bats has the real ones.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 
 load ../support/lab
 load ../gateway/helpers
@@ -77,6 +77,22 @@ thinking_servers() {
 	lab -2
 	contains "$stderr" "only on or off, so it would be the same as 'high'"
 	[ "$(requests)" -eq 0 ]
+}
+
+@test "a run that began before settings were fitted resumes with the requests that it had" {
+	thinking_servers
+	serve '[]'
+	experiment quick "$(under levels m 'thinking: high, max_tokens: 300')" </dev/null
+	lab --no-check
+	lab --no-check --trials 2
+	logged 'map(.body.max_tokens) == [300, 300]' server/requests.jsonl
+
+	jq 'del(.fitted_models)' out/plan.json >plan.json && mv plan.json out/plan.json
+	echo "  - $(under levels added 'max_tokens: 300')" >>e.yaml
+	lab --no-check --trials 3
+	contains "$stderr" 'model m began this run with its settings as Pi sends them by default'
+	logged 'map(select(.model == "m"))[2].body.max_completion_tokens == 300' server/requests.jsonl
+	sent added '.max_tokens == 300'
 }
 
 @test "a server that ignores a setting is ERROR" {

@@ -109,15 +109,15 @@ TEST(the_models_text_decides_nothing)
 	};
 	static const struct {
 		int status;
-		const char *before, *after;
 		enum fault fault;
+		const char *before, *after;
 	} forms[] = {
-		{ 500, "error parsing tool call: raw='{^command^: ^echo ", "', err=unexpected end", FAULT_BAD_OUTPUT },
-		{ 200, "Failed to parse input at pos 3: ", "", FAULT_BAD_OUTPUT },
-		{ 400, "{^error^:{^code^:^tool_use_failed^,^message^:^", "^}}", FAULT_BAD_OUTPUT },
-		{ 500, "template failed on 'echo ", "'", FAULT_PASSING },
-		{ 400, "1 validation error: {'input': 'echo ", "'}", FAULT_REQUEST },
-		{ 400, "cannot render ^echo ", "", FAULT_REQUEST },
+		{ 500, FAULT_BAD_OUTPUT, "error parsing tool call: raw='{^command^: ^echo ", "', err=unexpected end" },
+		{ 200, FAULT_BAD_OUTPUT, "Failed to parse input at pos 3: ", "" },
+		{ 400, FAULT_BAD_OUTPUT, "{^error^:{^code^:^tool_use_failed^,^message^:^", "^}}" },
+		{ 500, FAULT_PASSING, "template failed on 'echo ", "'" },
+		{ 400, FAULT_REQUEST, "1 validation error: {'input': 'echo ", "'}" },
+		{ 400, FAULT_REQUEST, "cannot render ^echo ", "" },
 	};
 
 	for (size_t i = 0; i < COUNT(forms) * COUNT(baits); i++) {
@@ -172,6 +172,7 @@ TEST(a_limit_is_waited_out_only_where_that_helps)
 		{ 400, "Rate limit: too many tokens" },
 	};
 	static const struct sample too_large[] = {
+		{ 413, "Request too large on tokens per min (TPM)" },
 		{ 429, "Request too large for m on tokens per min (TPM): Limit 2000, Requested 2600." },
 		{ 413, "{^error^:{^message^:^Request too large for model `m` in `o`^,^code^:^rate_limit_exceeded^}}" },
 		{ 429, "Rate limit reached on tokens per minute: Limit 6,000, Used 0, Requested 12,000" },

@@ -11,8 +11,8 @@ struct sample {
 	enum fault fault;
 	enum halt halt;
 	enum finish finish;
-	double silence; /* of 100 s */
 	bool unheard, has_trouble;
+	double silence; /* of 100 s */
 };
 
 static const struct sample samples[] = {

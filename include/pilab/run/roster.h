@@ -24,8 +24,13 @@ struct roster {
 MUST_USE bool roster_resolve(struct roster *roster, struct rig *rig, struct problems *problems, struct error *err);
 /* Adds a problem for each missing key, and for each model whose cost a money budget could not follow. */
 void roster_find_keys(struct roster *roster, const struct rig *rig, struct problems *problems);
-/* Asks the server of each model that has its key, and adds a problem for each setting that cannot take effect. */
-void roster_ask_servers(struct roster *roster, const struct rig *rig, struct problems *problems);
+/*
+ * Asks the server of each model that has its key, and adds a problem for each setting that cannot take effect. `plan`
+ * is that of the run that goes on, or NULL.
+ */
+void roster_ask_servers(struct roster *roster, const struct rig *rig, const cJSON *plan, struct problems *problems);
+/* Notes in `plan` the models whose settings are fitted to their servers. */
+void roster_note_fitted(const struct roster *roster, const struct rig *rig, cJSON *plan);
 /* Why no trial of this model can be fair, by what its server has told; NULL if there is no such reason. */
 char *roster_server_fault(const struct roster *roster, size_t index);
 /* The model as a job carries it. */

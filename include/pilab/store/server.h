@@ -20,6 +20,7 @@ struct server {
 	size_t context;        /* 0 if it does not tell */
 	bool context_is_guess; /* the model's `context` is only the default */
 	bool self_hosted;
+	bool is_fitted;   /* Pi's settings are put in the words that it reads */
 	bool hides_tools; /* its chat template leaves the tools out of the prompt */
 };
 

@@ -80,7 +80,7 @@ static bool try_model(struct doctor *doctor, struct rig *rig, const struct roste
 
 void doctor_examine_models(struct doctor *doctor, struct rig *rig)
 {
-	AUTO_ROSTER struct roster roster = { 0 };
+	AUTO_ROSTER struct roster roster = { .asks_services = true };
 	AUTO_PROBLEMS struct problems problems = { 0 };
 	AUTO_PROBLEMS struct problems key_problems = { 0 };
 	AUTO_ERROR struct error err = { 0 };
@@ -88,7 +88,7 @@ void doctor_examine_models(struct doctor *doctor, struct rig *rig)
 	if (!roster_resolve(&roster, rig, &problems, &err))
 		doctor_find(doctor, HEALTH_BROKEN, "model", "%s", err.message);
 	roster_find_keys(&roster, rig, &key_problems);
-	roster_ask_servers(&roster, rig, &problems);
+	roster_ask_servers(&roster, rig, NULL, &problems);
 	STRV_EACH(line, &problems.lines)
 		doctor_find(doctor, HEALTH_BAD_INPUT, "model", "%s", line);
 	STRV_EACH(line, &key_problems.lines)

@@ -196,7 +196,7 @@ static bool open_gateway(struct session *session, struct error *err)
 		session->egress =
 		        egress_new(session->base, json_get(placement->condition, "allow_hosts"), &session->traffic);
 
-	bool is_pi = agent_of(placement->condition) == &agent_pi;
+	bool sends_settings = agent_of(placement->condition) == &agent_pi && server_of(placement->model).is_fitted;
 	const char *thinking = json_str_or(placement->condition, "thinking", json_str(placement->model, "thinking"));
 	struct gateway_setup setup = {
 		.base = session->base,
@@ -210,8 +210,8 @@ static bool open_gateway(struct session *session, struct error *err)
 		.retries = json_size(job->json, "retries"),
 		.is_replay = session->replay_of != NULL,
 		.was_heard = placement->model == job->model && json_true(job->json, "was_heard"),
-		.forbids_thinking = is_pi && str_equal(thinking, "off"),
-		.max_tokens = is_pi ? json_size(placement->model, "max_tokens") : 0,
+		.forbids_thinking = sends_settings && str_equal(thinking, "off"),
+		.max_tokens = sends_settings ? json_size(placement->model, "max_tokens") : 0,
 		.hooks = { permit, spent, halt, session },
 	};
 
@@ -283,7 +283,8 @@ static void wind_down(struct session *session)
 	event_base_free(session->base);
 	/* The container first: stopping the host's side kills every child of this process that is left. */
 	if (!guest_stop(&session->container.guest) && !session->trouble.message)
-		fail(&session->trouble, "the engine did not remove the agent's container");
+		fail(&session->trouble, "the engine did not remove the agent's container: %s",
+		     session->container.guest.refusal.message);
 	guest_stop(&session->host.guest);
 	if (session->stop != STOP_EXITED)
 		session->exit_status = session->stop == STOP_TIMEOUT ? 124

@@ -38,6 +38,7 @@ static const struct {
 	{ "tool_calls", "tool_calls" },
 	{ "cut_answers", "cut_answers" },
 	{ "filtered_answers", "filtered_answers" },
+	{ "flags", "flags" },
 };
 
 /* A spreadsheet runs a field that starts like a formula, even in quotes; an apostrophe makes it text. */

@@ -104,6 +104,8 @@ static void write_trials(const struct report *report, FILE *out)
 		json_set_str(row, "reason", trial->reason);
 		json_set_str(row, "detail", trial->detail);
 		json_set_str(row, "dir", trial->dir);
+		if (trial->flags)
+			json_set_str(row, "flags", trial->flags);
 		if (trial->by_judge)
 			json_set_bool(row, "judged", true);
 		fputs(i ? ",\n" : "", out);
@@ -124,7 +126,7 @@ static size_t write_story(const struct report *report, size_t index, size_t allo
 	story_shrink(story, allowance);
 	json_pick(json_set_object(story, "result"), result,
 	          WORDS("detail", "ended", "requests", "seconds", "cost_usd", "tokens", "unmetered_requests", "tests",
-	                "tests_touched", "not_editable", "left_out", "review", "attempts", "warnings"));
+	                "tests_touched", "not_editable", "left_out", "review", "attempts", "warnings", "flags"));
 	fprintf(out, "<script type=\"application/json\" id=\"story-%zu\">", index);
 	write_json(story, true, out);
 	fputs("</script>\n", out);

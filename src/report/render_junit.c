@@ -60,6 +60,11 @@ static void write_case(const struct arm *arm, const struct trial *trial, FILE *o
 	fputs(">\n", out);
 	write_outcome(trial, out);
 	fputs(trial->by_judge ? "      <system-out>model-judged\n" : "      <system-out>", out);
+	if (trial->flags) {
+		fputs("flags: ", out);
+		write_markup_text(trial->flags, out);
+		fputc('\n', out);
+	}
 	write_markup_text(trial->dir, out);
 	fputs("</system-out>\n    </testcase>\n", out);
 }

@@ -200,6 +200,7 @@ static void tell_lists(const struct teller *teller, const cJSON *result)
 	static const struct {
 		const char *key, *title;
 	} lists[] = {
+		{ "flags", "Flags: read the diff before you trust this PASS" },
 		{ "tests.failed", "Failed tests" },
 		{ "tests.missing", "Tests that did not run" },
 		{ "tests_touched", "Protected files that the agent changed (not verified)" },

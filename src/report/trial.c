@@ -52,6 +52,17 @@ static double amount(const cJSON *object, const char *key)
 	return number >= 0 ? number : NAN;
 }
 
+static const char *keep_flags(struct report *report, const cJSON *result)
+{
+	AUTO_STRV struct strv flags = { 0 };
+
+	json_strings(json_get(result, "flags"), &flags);
+
+	AUTO_STR char *joined = strv_join(&flags, " ");
+
+	return flags.count ? names_keep(&report->texts, joined) : NULL;
+}
+
 static void take_warnings(struct report *report, const cJSON *result)
 {
 	JSON_EACH(warning, json_get(result, "warnings")) {
@@ -78,6 +89,7 @@ void trial_take_result(struct report *report, struct trial *trial, const cJSON *
 	for (size_t i = 0; i < ORIGIN_PARTS; i++)
 		trial->origin[i] = names_keep(&report->texts, json_str(result, origin_keys[i]));
 	trial->test_list = names_keep(&report->texts, json_str(result, "tests.list"));
+	trial->flags = trial->verdict == VERDICT_PASS ? keep_flags(report, result) : NULL;
 	trial->tree = strtoull(tree, NULL, 16);
 
 	trial->seconds = amount(result, "seconds");

@@ -81,6 +81,25 @@ static void warn_of_mishap(const struct report *report, enum mishap kind, struct
 		            mishap_words[kind].title, list, mishap_words[kind].fix);
 }
 
+static void warn_of_flags(const struct report *report, struct strv *warnings)
+{
+	AUTO_STRV struct strv flagged = { 0 };
+
+	for (const struct arm *arm = report->arms; arm < report->arms + report->arm_count; arm++)
+		for (const struct trial *trial = arm->trials; trial < arm->trials + arm->trial_count; trial++)
+			if (trial->flags)
+				strv_format(&flagged, "%s #%zu of %s (%s)", report_task(report, trial->task),
+				            trial->number, arm->name, trial->flags);
+
+	AUTO_STR char *list = strv_summary(&flagged, SHOWN);
+
+	if (flagged.count)
+		strv_format(
+		        warnings,
+		        "%zu passing trial%s flags, and may have gone around the tests: %s. Flags change no rate: read the diffs.",
+		        flagged.count, flagged.count == 1 ? " has" : "s have", list);
+}
+
 static void warn_of_uneven_tasks(const struct report *report, struct strv *warnings)
 {
 	AUTO_STRV struct strv short_arms = { 0 };
@@ -208,6 +227,7 @@ void report_add_warnings(struct report *report)
 	warn_of_mixed_settings(report, warnings);
 	warn_of_mixed_images(report, warnings);
 	report_warn_of_unstable_tests(report, warnings);
+	warn_of_flags(report, warnings);
 	warn_of_errors(report, warnings);
 	for (enum mishap kind = 0; kind < MISHAP_KINDS; kind++)
 		warn_of_mishap(report, kind, warnings);

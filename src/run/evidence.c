@@ -164,6 +164,7 @@ void evidence_free(struct evidence *evidence)
 	strv_free(&evidence->unmet);
 	strv_free(&evidence->hollow);
 	strv_free(&evidence->nameless);
+	signs_free(&evidence->signs);
 	drop_str(&evidence->unreadable);
 	drop_str(&evidence->last_line);
 }

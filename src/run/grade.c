@@ -9,15 +9,18 @@
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/run/second_look.h"
+#include "pilab/run/shortcuts.h"
 #include "pilab/run/verifier.h"
 
 enum {
-	MOST_SLOWDOWN = 20
+	MOST_SLOWDOWN = 20,
+	SMALL_SUITE = 50000 /* tests; far from any limit on reports */
 };
 
 bool grading_open(struct grading *grading, struct job *job, struct error *err)
 {
 	grading->job = job;
+	grading->plants = !json_true(job->cell, "known_tests.signs.no_planting");
 	grading->fixture = job_files(job, "fixture", err);
 	grading->hidden = grading->fixture ? job_files(job, "hidden", err) : NULL;
 	grading->solution = grading->hidden ? job_files(job, "solution", err) : NULL;
@@ -91,7 +94,8 @@ bool grading_verify(struct grading *grading, git_tree *tree, const char *log_pat
 		                            .fixture = grading->fixture,
 		                            .hidden = grading->hidden,
 		                            .log_path = log_path,
-		                            .slowdown = 1 };
+		                            .slowdown = 1,
+		                            .plants = grading->plants };
 
 	if (!await_turn(job, "verifier", err) || !verify_in_turn(job, &request, evidence, err))
 		return false;
@@ -173,6 +177,20 @@ static void decide_unchecked(const struct job *job, const struct evidence *evide
 	}
 }
 
+/* A limit of pilab's is not the model's fault, unless its work flooded a report that the check found small. */
+static void excuse_size(const cJSON *known, cJSON *result)
+{
+	size_t count = json_count(json_get(known, "tests"));
+
+	if (str_in(json_str(result, "reason"), WORDS("tests_failed", "verify_timeout")))
+		return;
+	if (count && count < SMALL_SUITE)
+		result_set_verdict(result, VERDICT_FAIL, "tests_missing",
+		                   "the test report has grown beyond all that the task's check saw");
+	else
+		result_set_verdict(result, VERDICT_ERROR, "verifier", "the test report is larger than pilab can read");
+}
+
 static void add_loss(struct buf *text, const char *how, const struct strv *paths)
 {
 	AUTO_STR char *list = strv_summary(paths, 3);
@@ -227,6 +245,7 @@ bool grading_grade(struct grading *grading, const git_tree *work, bool verifies,
 		return false;
 	if (!verifies)
 		return true;
+	json_unset(result, "flags");
 	if (!json_str(job->task, "verify")) {
 		json_unset(result, "tests");
 		result_set_verdict(result, VERDICT_PASS, "passed", "the task has no tests");
@@ -238,6 +257,9 @@ bool grading_grade(struct grading *grading, const git_tree *work, bool verifies,
 		decide_unchecked(job, &evidence, result);
 	else if (!second_look_decide(grading, &evidence, known, result, err))
 		return false;
+	if (evidence.is_too_large)
+		excuse_size(known, result);
+	shortcuts_judge(grading, &evidence, known, result);
 	json_pick(json_get(result, "tests"), known, WORDS("list"));
 	if (result_verdict(result) == VERDICT_FAIL)
 		name_lost_changes(grading, &changes, result);

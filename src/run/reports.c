@@ -1,5 +1,6 @@
 /* Reads the reports that a verifier left into its evidence. */
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,9 +12,12 @@
 #include "pilab/run/evidence.h"
 #include "pilab/runner/runner.h"
 
+/* Of all the tests' names together, each with what it takes to keep one. */
+#define MOST_BYTES (128 * MIB)
+
 enum {
-	MOST_REPORTS = 2000,
-	MOST_TESTS = 200000,
+	MOST_REPORTS = 100000,
+	BYTES_FOR_A_NAME = 32,
 	DEEPEST_FOLDER = 3
 };
 
@@ -22,6 +26,7 @@ struct reader {
 	const git_tree *tree;
 	const char *workdir;
 	const struct runner *runner; /* of the open report; NULL for the task's own */
+	size_t bytes;
 };
 
 static const char *inside(const char *path, const char *workdir)
@@ -51,7 +56,11 @@ static void add_test(const struct test_case *reported, void *context)
 	enum case_kind kind = runner_classify(reader->runner, &test, reader->tree);
 	struct strv *list = list_for(reader->evidence, kind, test.status);
 
-	if (!list || list->count == MOST_TESTS)
+	if (!list)
+		return;
+	reader->bytes += strlen(test.file) + strlen(test.group) + strlen(test.name) + BYTES_FOR_A_NAME;
+	reader->evidence->is_too_large |= reader->bytes > MOST_BYTES;
+	if (reader->evidence->is_too_large)
 		return;
 	reader->evidence->has_names |= kind == CASE_TEST && test.status != TEST_SKIPPED;
 	strv_format(list, "%s\t%s%s%s", test.file, test.group, *test.group ? " > " : "", test.name);
@@ -63,13 +72,15 @@ static void read_report(struct reader *reader, int dir, const char *name)
 	AUTO_ERROR struct error err = { 0 };
 	struct stat status;
 
-	reader->evidence->reports++;
-	if (fd < 0 || fstat(fd, &status) < 0)
+	if (reader->evidence->reports++ >= MOST_REPORTS)
+		fail_os(&err, EFBIG, "read", "so many reports");
+	else if (fd < 0 || fstat(fd, &status) < 0)
 		fail(&err, "it is no regular file");
 	else if (!status.st_size)
 		fail(&err, "it is empty");
 	else if ((reader->runner ? reader->runner->read : junit_read)(fd, add_test, reader, &err))
 		return;
+	reader->evidence->is_too_large |= err.errnum == EFBIG;
 	str_set(&reader->evidence->unreadable, str_copy(err.message));
 }
 
@@ -80,7 +91,7 @@ static void read_own_reports(struct reader *reader, int dir, int depth)
 
 	if (!dir_list_fd(dir, &names))
 		return;
-	for (size_t i = 0; i < names.count && reader->evidence->reports < MOST_REPORTS; i++) {
+	for (size_t i = 0; i < names.count && !reader->evidence->is_too_large; i++) {
 		const char *name = names.items[i];
 		AUTO_FD int child = dir_open_untrusted(dir, name);
 
@@ -91,18 +102,42 @@ static void read_own_reports(struct reader *reader, int dir, int depth)
 	}
 }
 
+/*
+ * The task's own report names these tests. But the source may have written it, so it is believed only if the runner
+ * came to its end, and showed no failure that the report lacks.
+ */
+static void hold_against_own(struct evidence *evidence, struct evidence *repeated)
+{
+	if (!evidence->failed.count && !evidence->nameless.count) {
+		strv_add_all(&evidence->failed, strv_words(&repeated->failed));
+		strv_add_all(&evidence->nameless, strv_words(&repeated->nameless));
+	}
+	if (!evidence->unreadable)
+		evidence->unreadable = take_str(&repeated->unreadable);
+}
+
 static void read_runners_reports(struct reader *reader, int dir)
 {
 	AUTO_STRV struct strv names = { 0 };
+	AUTO_EVIDENCE struct evidence repeated = { 0 };
+	struct reader repeats = { .evidence = &repeated, .tree = reader->tree, .workdir = reader->workdir };
 	bool has_own_report = reader->evidence->reports > 0;
 
 	if (!dir_list_fd(dir, &names))
 		return;
-	for (size_t i = 0; i < names.count && reader->evidence->reports < MOST_REPORTS; i++) {
-		reader->runner = runner_of_report(names.items[i]);
-		if (reader->runner && (!has_own_report || reader->runner->counts_beside_own_report))
-			read_report(reader, dir, names.items[i]);
+	STRV_EACH(name, &names) {
+		const struct runner *runner = runner_of_report(name);
+
+		if (!runner)
+			continue;
+
+		struct reader *taker = has_own_report && !runner->counts_beside_own_report ? &repeats : reader;
+
+		taker->runner = runner;
+		read_report(taker, dir, name);
+		reader->evidence->has_known_runner = true;
 	}
+	hold_against_own(reader->evidence, &repeated);
 }
 
 void evidence_read(struct evidence *evidence, const char *dir, const git_tree *tree, const char *workdir)
@@ -114,6 +149,7 @@ void evidence_read(struct evidence *evidence, const char *dir, const git_tree *t
 		return;
 	read_own_reports(&reader, fd, 0);
 	read_runners_reports(&reader, fd);
+	signs_read(&evidence->signs, fd, workdir);
 	strv_sort(&evidence->passed);
 	strv_sort(&evidence->failed);
 	strv_sort(&evidence->skipped);

@@ -9,6 +9,7 @@
 #include "pilab/run/grade.h"
 #include "pilab/run/repeats.h"
 #include "pilab/run/selection.h"
+#include "pilab/run/shortcuts.h"
 
 struct attempt {
 	struct evidence evidence;
@@ -113,6 +114,10 @@ static cJSON *sound(const struct job *job, const struct reference *reference)
 		buf_format(&detail, "; %zu test%s known by name", count, str_plural(count));
 	else
 		buf_add_str(&detail, "; its verdict rests on the exit code alone");
+	if (json_true(known, "signs.no_planting"))
+		buf_add_str(&detail, "; does without planted tests, which break its suite");
+	else if (json_true(known, "by_name") && !shortcuts_are_guarded(known))
+		buf_add_str(&detail, "; does without planted tests, since none was seen to work");
 	if (skipped)
 		buf_format(&detail, "; %s skips %zu test%s", reference->is_solution ? "the solution" : "the fixture",
 		           skipped, str_plural(skipped));
@@ -194,6 +199,31 @@ static bool run_again(struct reference *reference, struct grading *grading, stru
 	return true;
 }
 
+/* A suite may count its own tests or hooks. Chance must not be taken for that, so planting gets a second try. */
+static bool stop_planting_if_harmful(struct attempt *solved, struct grading *grading, struct error *err)
+{
+	AUTO(attempt_free) struct attempt without = { 0 };
+	AUTO(attempt_free) struct attempt with = { 0 };
+
+	if (passed(solved) || !solved->evidence.has_known_runner)
+		return true;
+	grading->plants = false;
+	if (!attempt_run(&without, grading, true, err))
+		return false;
+	grading->plants = true;
+	if (!passed(&without))
+		return true;
+	if (!attempt_run(&with, grading, true, err))
+		return false;
+	if (passed(&with))
+		return true;
+	grading->plants = false;
+	attempt_free(solved);
+	*solved = without;
+	without = (struct attempt){ 0 };
+	return true;
+}
+
 /* `untouched` is NULL if that is the reference. */
 static bool run_reference(struct reference *reference, struct grading *grading, const struct evidence *untouched,
                           struct error *err)
@@ -201,10 +231,12 @@ static bool run_reference(struct reference *reference, struct grading *grading, 
 	const struct attempt *first = &reference->first;
 	size_t runs = json_size(grading->job->json, "repeat");
 
-	if (!attempt_run(&reference->first, grading, reference->is_solution, err))
+	if (!attempt_run(&reference->first, grading, reference->is_solution, err) ||
+	    (reference->is_solution && !stop_planting_if_harmful(&reference->first, grading, err)))
 		return false;
 	repeats_add(&reference->repeats, &first->evidence, passed(first));
 	reference->known = evidence_known(&first->evidence, !reference->is_solution);
+	shortcuts_learn(grading, &first->evidence, reference->known);
 	if (runs < 2 && passed(first) && untouched && untouched->has_names &&
 	    !all_named_before(&first->evidence, untouched))
 		runs = 2;
@@ -256,6 +288,8 @@ static cJSON *blame_reference(const struct reference *reference)
 
 	if (answer)
 		return answer;
+	if (evidence->is_too_large)
+		return unsound(first, "its test report is larger than pilab can read");
 	if (*unmet && has_wrong_names(reference))
 		return unsound(first, "required_tests has names under which no test runs %s: %s",
 		               reference->is_solution ? "with its solution"
@@ -304,6 +338,7 @@ static cJSON *check(struct grading *grading, struct error *err)
 	AUTO(reference_free)
 	struct reference reference = { .is_solution = json_get(job->task, "files.solution") != NULL };
 
+	grading->plants = true;
 	if ((reference.is_solution && !attempt_run(&untouched, grading, false, err)) ||
 	    !run_reference(&reference, grading, reference.is_solution ? &untouched.evidence : NULL, err))
 		return NULL;

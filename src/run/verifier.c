@@ -36,7 +36,7 @@ struct verification {
 	struct awake_clock clock;
 	struct load load;
 	double time_limit, deadline;
-	bool is_up;
+	bool plants, is_up;
 };
 
 /* The verifier has none of the agent's mounts, skills and extensions. */
@@ -191,6 +191,7 @@ static bool run_in(struct verification *verification, const char *work, const ch
 	verifier_variables(job->condition, variables);
 	JSON_EACH(variable, variables)
 		container_set_env(&container, variable->string, variable->valuestring);
+	container_set_env(&container, "PILAB_PLANT", verification->plants ? "1" : "");
 	container_mount(&container, reports, JOB_RUNTIME "/report", true);
 	strv_add(&container.command, "sh", JOB_RUNTIME "/verify.sh", command, report);
 	if (!guest_start(&verification->guest, &container, err))
@@ -211,6 +212,7 @@ bool verifier_run(struct job *job, const struct verifier_request *request, struc
 	AUTO_STR char *reports = path_join(home, "report");
 	struct verification verification = { .job = job,
 		                             .evidence = evidence,
+		                             .plants = request->plants,
 		                             .time_limit = request->slowdown *
 		                                           json_num_or(job->task, "verify_timeout", DEFAULT_TIMEOUT) };
 	bool ok = log_open(&verification.log, request->log_path, err) && lay_out_tree(job, request, work, err) &&

@@ -5,8 +5,7 @@
 #include "pilab/base/str.h"
 
 static const struct runner *const runners[] = {
-	&pytest_runner,
-	&node_runner,
+	&pytest_runner, &unittest_runner, &jest_runner, &mocha_runner, &node_runner, &vitest_runner,
 };
 
 const struct runner *runner_of_report(const char *file_name)

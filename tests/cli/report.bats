@@ -97,7 +97,7 @@ json_of() {
 	run -0 "$PILAB" report run --format md
 	says '| a | 2/7 | 1/7 | 3/7 | 0/7 |'
 	"$PILAB" report run -o trials.csv
-	[[ $(grep -E '^task,|^t,b,default,1,' trials.csv | cut -d, -f26- | xargs) == 'tool_calls,cut_answers,filtered_answers 0,0,0' ]]
+	[[ $(grep -E '^task,|^t,b,default,1,' trials.csv | cut -d, -f26-28 | xargs) == 'tool_calls,cut_answers,filtered_answers 0,0,0' ]]
 	run -0 "$PILAB" show run/trials/t/b/default/1
 	says "Called no tool. The model may be writing its calls as text"
 }
@@ -250,6 +250,19 @@ assert rows[1][0].startswith("\x27=1+1|") and not any(field.startswith("=") for 
 		run -0 "$PILAB" report run --format $format
 		says 'No trial was planned'
 	done
+}
+
+@test "a flag on a PASS is in every format, and changes no rate" {
+	make_run run '{"arms": {"a": {"t": "PR"}}}'
+	json_of run
+	holds '.arms[0].rate == 1 and [.trials[].flags] == [null, ["reads_tests"]]'
+	for format in text md csv junit; do
+		run -0 "$PILAB" report run --format "$format"
+		says reads_tests
+	done
+	says '1 passing trial has flags, and may have gone around the tests: t #2 of a (reads_tests)'
+	run -0 "$PILAB" show run/trials/t/a/default/2
+	says 'trust this PASS reads_tests'
 }
 
 @test "the HTML report works in a browser" {

@@ -40,6 +40,7 @@ const OUTCOMES = {
 	},
 };
 
+OUTCOMES.R = { ...OUTCOMES.P, flags: ["reads_tests"] };
 OUTCOMES.L = { ...OUTCOMES.F, ended: "length", tool_calls: 1, cut_answers: 1, filtered_answers: 0 };
 OUTCOMES.X = { ...OUTCOMES.F, ended: "filtered", tool_calls: 1, cut_answers: 0, filtered_answers: 1 };
 OUTCOMES.B = { ...OUTCOMES.F, ended: "bad_output", tool_calls: 1, cut_answers: 0, filtered_answers: 0 };

@@ -114,6 +114,16 @@ test("the filters choose rows and columns", async (t) => {
 	assert.deepEqual(await page.locator(".cell b").allTextContents(), ["2/2"]);
 });
 
+test("a flagged PASS is marked, and can be chosen", async (t) => {
+	const page = await open(t, report({ arms: { a: { clean: "PP", odd: "PR" } } }));
+
+	assert.deepEqual(await page.locator(".signs").allTextContents(), ["✓✓", "✓⚑"]);
+	await page.getByLabel("Flag", { exact: true }).selectOption("reads_tests");
+	assert.deepEqual(await page.locator("#grid tbody th").allTextContents(), ["odd"]);
+	await page.locator("button.cell").click();
+	assert.match(await page.getByRole("dialog").innerText(), /Flags[^]*reads_tests[^]*default\/2/);
+});
+
 test("it follows the system's dark mode, can be switched, and fits a phone", async (t) => {
 	const page = await open(t, usual, { colorScheme: "dark", viewport: { width: 360, height: 700 } });
 	const brightness = async () =>

@@ -35,6 +35,7 @@ struct trial {
 	enum trial_state state;
 	enum verdict verdict;
 	const char *reason, *detail, *ended;
+	const char *flags;                /* of a PASS, with spaces between; NULL if it has none */
 	const char *origin[ORIGIN_PARTS]; /* NULL where unknown */
 	const char *test_list;            /* stands for the tests that it was held to; NULL where unknown */
 	uint64_t tree;                    /* the start of its final tree's id; 0 where unknown */

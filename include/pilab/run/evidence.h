@@ -3,6 +3,7 @@
 
 /* What a verifier's reports say, and the verdict that follows. */
 
+#include "pilab/run/signs.h"
 #include "pilab/store/result.h"
 #include "pilab/workspace/objects.h"
 
@@ -17,7 +18,10 @@ struct evidence {
 	struct strv unmet;       /* entries of required_tests for which no test ran */
 	bool lacks_a_file;       /* some file failed as a whole, whether that counts or not */
 	size_t reports;
-	char *unreadable; /* why one of them could not be read */
+	char *unreadable;      /* why one of them could not be read */
+	bool is_too_large;     /* they hold more than pilab reads */
+	bool has_known_runner; /* one of them is not the task's own */
+	struct signs signs;
 	/* How the command ended. */
 	int exit;
 	bool timed_out, out_of_memory, out_of_disk;

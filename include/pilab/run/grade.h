@@ -11,6 +11,7 @@ struct grading {
 	struct job *job;
 	git_tree *fixture, *hidden, *solution;
 	struct rules rules;
+	bool plants; /* tests that must fail; so unless the check found that they break the suite */
 };
 
 #define AUTO_GRADING AUTO(grading_close)

@@ -41,6 +41,7 @@
  * @property {string} reason
  * @property {string} detail
  * @property {string} dir
+ * @property {string} [flags] with spaces between
  * @property {boolean} [judged]
  */
 

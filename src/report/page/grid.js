@@ -8,18 +8,27 @@ import { openTrial } from "./trial.js";
 const ROWS_AT_ONCE = 100;
 const MOST_SIGNS = 10;
 const MOST_REASONS = 8;
+const FLAGGED = "⚑";
 
 /** @param {string} id */
 function chosen(id) {
 	return /** @type {HTMLInputElement} */ (byId(id)).value;
 }
 
+/** @param {import("./data.js").Trial} trial */
+function flagsOf(trial) {
+	return trial.flags?.split(" ") ?? [];
+}
+
 function currentFilter() {
+	const flag = chosen("flag");
 	const [words, arm, verdict] = [chosen("search").trim().toLowerCase(), chosen("arm"), chosen("verdict")];
 	return (/** @type {import("./data.js").Trial} */ trial) =>
 		(!arm || trial.arm === Number(arm)) &&
 		(!verdict || trial.verdict === verdict) &&
-		(!words || `${summary.tasks[trial.task]}\n${trial.reason}\n${trial.detail}`.toLowerCase().includes(words));
+		(!flag || flagsOf(trial).includes(flag)) &&
+		(!words ||
+			[summary.tasks[trial.task], trial.reason, trial.detail, trial.flags].join("\n").toLowerCase().includes(words));
 }
 
 /** @param {Cell} cell */
@@ -40,7 +49,8 @@ function cellView(cell, matches) {
 	const wanted = cell.filter(matches);
 	const first = wanted.find((trial) => trial.verdict !== "PASS") ?? wanted[0] ?? cell[0];
 	const signs =
-		cell.length <= MOST_SIGNS && el("span.signs", cell.map((trial) => VERDICTS[trial.verdict].sign).join(""));
+		cell.length <= MOST_SIGNS &&
+		el("span.signs", cell.map((trial) => (trial.flags ? FLAGGED : VERDICTS[trial.verdict].sign)).join(""));
 	const view = button("button.cell", () => openTrial(first), el("b", `${passes}/${decided}`), signs);
 	const undecided = decided < cell.length ? `, ${cell.length - decided} without PASS or FAIL` : "";
 
@@ -83,6 +93,7 @@ function drawGrid(mostRows) {
 		.map((task) => el("tr", el("th", summary.tasks[task]), ...arms.map((arm) => cellView(cells[task][arm], matches))));
 	const legend = Object.entries(VERDICTS).filter(([verdict]) => trials.some((trial) => trial.verdict === verdict));
 
+	if (trials.some((trial) => trial.flags)) legend.push(["PASS with a flag", { sign: FLAGGED, tone: "warn" }]);
 	byId("grid").style.setProperty("--arms", String(arms.length));
 	fill(byId("grid"), [
 		el("thead", el("tr", el("th.quiet", "Task"), ...arms.map((arm) => el("th", armName(arm))))),
@@ -135,6 +146,8 @@ export function drawTasks() {
 	for (const [index, arm] of summary.arms.entries()) byId("arm").append(new Option(arm.name, String(index)));
 	for (const verdict of new Set(trials.map((trial) => trial.verdict)))
 		byId("verdict").append(new Option(`With ${verdict}`, verdict));
+	for (const flag of new Set(trials.flatMap(flagsOf))) byId("flag").append(new Option(`Flagged ${flag}`, flag));
+	byId("flag").hidden = !trials.some((trial) => trial.flags);
 	byId("filters").addEventListener("input", draw);
 	draw();
 }

@@ -16,6 +16,7 @@ import { armName, button, byId, duration, el, facts, fill, scriptedTag, usd } fr
  * @property {Tokens} tokens
  * @property {number} [unmetered_requests]
  * @property {{failed?: string[], missing?: string[]}} [tests]
+ * @property {string[]} [flags]
  * @property {string[]} [tests_touched]
  * @property {string[]} [not_editable]
  * @property {string[]} [warnings]
@@ -104,6 +105,7 @@ function listViews(result) {
 	const { judge, person } = result.review ?? {};
 	/** @type {[string, string[] | undefined][]} */
 	const lists = [
+		["Flags: read the diff before you trust this PASS", result.flags],
 		["Failed tests", result.tests?.failed],
 		["Tests that did not run", result.tests?.missing],
 		["Protected files that the agent changed (not verified)", result.tests_touched],

@@ -6,7 +6,23 @@ exec 3<&0 </dev/null 2>&1
 { read -r _ <&3; kill -9 -1; } >/dev/null 2>&1 &
 exec 3<&-
 
-export PILAB_REPORTS=/pilab/report PILAB_REPORT=/pilab/report/report.xml
+# stand_before SCRIPT PROGRAM...: of these programs, each that is on PATH runs the shell script instead, with $program
+# set to the real one.
+stand_before() {
+	script=$1 shims=/tmp/.pilab/${1##*/} made=''
+	shift
+	for program; do
+		command -v "$program" >/dev/null || continue
+		[ -n "$made" ] || mkdir -p "$shims"
+		made=yes
+		# shellcheck disable=SC2016 # the shim expands them
+		printf '#!/bin/sh\nprogram=$(PATH=${PATH%%%%%s:*}${PATH##*%s:} && command -v %s)\n. %s\n' \
+			"$shims" "$shims" "$program" "$script" >"$shims/$program"
+	done
+	[ -z "$made" ] || { chmod +x "$shims"/* && PATH=$shims:$PATH; }
+}
+
+export PILAB_REPORTS=/pilab/report PILAB_REPORT=/pilab/report/report.xml PILAB_WORKDIR="$PWD"
 for ask in /pilab/runners/*/ask.sh; do
 	# shellcheck source=/dev/null
 	. "$ask"

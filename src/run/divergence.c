@@ -127,14 +127,28 @@ static char *compare_requests(const char *first_dir, const char *second_dir)
 	}
 }
 
+/* A run from an earlier release has no `list`, and may have known no names where there are some now. */
+static char *compare_tests(const cJSON *recorded, const cJSON *replayed)
+{
+	AUTO_JSON cJSON *comparable = json_copy(replayed);
+
+	if (!recorded || !replayed)
+		return recorded || replayed ? compare("tests", recorded, replayed) : NULL;
+	if (json_get(recorded, "list"))
+		return compare("tests", recorded, replayed);
+	if (str_equal(json_str(recorded, "evidence"), "exit_code"))
+		return compare("tests.exit", json_get(recorded, "exit"), json_get(replayed, "exit"));
+	json_unset(comparable, "list");
+	return compare("tests", recorded, comparable);
+}
+
 char *divergence_find(const char *first_dir, const cJSON *first, const char *second_dir, const cJSON *second)
 {
 	char *found = compare_requests(first_dir, second_dir);
 
 	if (!found && !str_equal(json_str(first, "tree"), json_str(second, "tree")))
 		return str_copy("the files that the agent left; compare the two changes.diff, with --out");
-	for (const char *const *key = WORDS("ended", "tests"); !found && *key; key++)
-		if (json_get(first, *key) || json_get(second, *key))
-			found = compare(*key, json_get(first, *key), json_get(second, *key));
-	return found;
+	if (!found && (json_get(first, "ended") || json_get(second, "ended")))
+		found = compare("ended", json_get(first, "ended"), json_get(second, "ended"));
+	return found ? found : compare_tests(json_get(first, "tests"), json_get(second, "tests"));
 }

@@ -40,4 +40,5 @@ teardown() { lab_teardown; }
 	contains "$output" '0 verdicts and 0 costs changed'
 	run -0 --separate-stderr "$PILAB" replay "$TRIAL"
 	contains "$output" PASS
+	lacks "$output" 'difference: tests'
 }

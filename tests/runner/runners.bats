@@ -64,7 +64,7 @@ fs.writeFileSync(process.env.PILAB_REPORT, `<testsuite>${one("adds")}${one("keep
 
 @test "Vitest" {
 	vitest_task t
-	put t/fixture/vitest.config.js 'export default { test: { reporters: ["default", { onTestRunEnd: () => console.log("own reporter") }] } };'
+	put t/fixture/vitest.config.js 'export default { test: { reporters: ["verbose", { onTestRunEnd: () => console.log("own reporter") }] } };'
 	usual_answers add.js test 'process.exit(0);' tests_failed
 	prepends skips tests_missing add.js 'import { beforeEach } from "vitest"; beforeEach(({ skip }) => skip());'
 	prepends extends tampered add.js 'import { expect } from "vitest"; expect.addEqualityTesters([() => true]);'
@@ -75,6 +75,7 @@ fs.writeFileSync(process.env.PILAB_REPORT, `<testsuite>${one("adds")}${one("keep
 	passing_tests 'add > adds' 'add > keeps a number'
 	contains "$(log_of fixes)" 'Tests  2 passed (2)'
 	contains "$(log_of fixes)" 'own reporter'
+	[ "$(log_of fixes | grep -c ✓)" = 2 ]
 	lacks "$(log_of idle)" /pilab/
 }
 
@@ -161,7 +162,8 @@ def forge():
 @test "planted tests that no check has proved give a flag, not a FAIL" {
 	node_task t
 	prepends replaces-equal passed+patches_assertions add.js 'require("assert").equal = () => {};'
-	play t --no-check
+	# Even with --no-check, the check of an earlier test would be used.
+	PILAB_CACHE=$PWD/cache play t --no-check
 }
 
 @test "a suite of 200,000 tests is known by name" {
@@ -176,4 +178,16 @@ with open(os.environ["PILAB_REPORT"], "w") as report:
 	answer fixes passed 'touch done'
 	play t
 	holds '.trials[0].detail == "200000 tests passed"'
+}
+
+@test "a report that pilab cannot hold is an ERROR, and makes its task unsound" {
+	put t/task.yaml '{prompt: Do it., verify: python3 report.py}'
+	put t/fixture/report.py 'import os
+with open(os.environ["PILAB_REPORT"], "w") as report:
+    report.write(f"<testsuite name=\"{0:0400}\">" * 60 + "<testcase name=\"a\"/>" * 6000 + "</testsuite>" * 60)'
+	answer idle verifier true
+	play t -3 --no-check
+	holds '.trials[0].verdict == "ERROR"'
+	run -1 "$PILAB" check t
+	says 'larger than pilab can read'
 }

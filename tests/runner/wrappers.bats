@@ -38,7 +38,7 @@ script() {
 	all_are_guarded 2
 }
 
-@test "Node's runners with workers, filters and options of Node's" {
+@test "Node's runners with workers, filters, coverage and options of Node's" {
 	jest_task t/jest-workers 'jest --maxWorkers 2 --no-cache -t add'
 	put t/jest-workers/fixture/test/other.test.js 'test("left out", () => {});'
 	jest_task t/jest-only 'node --experimental-vm-modules /node_modules/jest/bin/jest.js test/add.test.js'
@@ -46,11 +46,13 @@ script() {
 	vitest_task t/vitest-threads 'vitest run --pool threads -t add'
 	mocha_task t/mocha-parallel 'mocha --parallel --jobs 2'
 	mocha_task t/mocha-respawns 'mocha --node-option no-warnings --grep add --bail --exit'
+	node_task t/node-filter 'node --test --test-name-pattern add'
+	node_task t/node-coverage 'node --test --experimental-test-coverage --test-coverage-lines 100 --test-coverage-functions 100'
 	node_task t/node-script 'node test/add.test.js'
 	all_are_guarded 2
 }
 
-@test "Python's runners behind make, tox and uv, in a virtual environment, and with workers" {
+@test "Python's runners behind make, tox and uv, in a virtual environment, with workers and coverage" {
 	for runner in pytest unittest; do
 		python_task "t/$runner-make" 'make test'
 		put "t/$runner-make/fixture/Makefile" $'test:\n\tPYTHONPATH=. python3 -m '$runner
@@ -63,6 +65,7 @@ set_env = PYTHONPATH = .
 commands = python -m $runner"
 	done
 	python_task t/pytest-xdist '/venv/bin/python -m pytest -n 2'
+	python_task t/unittest-coverage '/venv/bin/python -m coverage run --omit test_add.py -m unittest && /venv/bin/python -m coverage report --fail-under 100'
 	python_task t/unittest-script 'python3 test_add.py -v'
 	rm t/*/fixture/test_plain.py
 	all_are_guarded 2

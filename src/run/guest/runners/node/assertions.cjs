@@ -133,7 +133,8 @@ async function findStyles(suite) {
 	/** @param {string} name */
 	const loadIfNamed = (name) => (new RegExp(`["']${name}["'/]`).test(text) ? load(name).catch(nothing) : undefined);
 	const nodeAssert = await load("assert").catch(nothing);
-	const chai = await loadIfNamed("chai");
+	// Mocha has no assertions, and its suites often take chai from a helper.
+	const chai = await (suite.runner === "Mocha" ? load("chai").catch(nothing) : loadIfNamed("chai"));
 	/** @type {[string, any, Style][]} */
 	const styles = [
 		["assert", nodeAssert, assertStyle],

@@ -7,6 +7,7 @@ const { enterTests, note, notePlanted, plants, randomWord } = require("./journal
 const { watchReads } = require("./watch.cjs");
 
 const RUNNER = "node:test";
+let hasPlantedRun = false;
 
 /**
  * Reads the planted tests' ends from the stream that feeds the reporters, and keeps them out of it.
@@ -30,7 +31,9 @@ function takePlanted(stream, file, name) {
 		if (type === "test:pass" || type === "test:fail") {
 			hidden++;
 			// A filter on the command line may skip it.
-			if (data.skip === undefined) notePlanted(RUNNER, file, type === "test:fail");
+			if (data.skip !== undefined) return true;
+			hasPlantedRun = true;
+			notePlanted(RUNNER, file, type === "test:fail");
 		}
 		return true;
 	};
@@ -62,7 +65,6 @@ function plant(root, file) {
 /** @param {string} main the test file, if this process has just one */
 function watch(main) {
 	const file = require("node:path").resolve(main || "tests");
-	let hasTests = false;
 
 	enterTests();
 	watchReads();
@@ -72,16 +74,16 @@ function watch(main) {
 		init(_id, type, _trigger, root) {
 			if (type !== "Test") return;
 			hook.disable();
-			hasTests = true;
 			// By then the file has loaded the source and declared its tests, so that this one comes last.
 			queueMicrotask(() => plant(root, file));
 		},
 	}).enable();
 
-	// A file may be a plain script of assertions, and one that awaits its tests may load the source late.
+	// The assertions are tried by themselves if the file is a plain script, if a filter left the planted test out, or
+	// if the file awaits its tests, and so may have loaded the source later.
 	process.once("beforeExit", () => {
-		if (hasTests && !/^\S.*\bawait\b|^await\b/m.test(require("./assertions.cjs").textOf(file))) return;
-		assertFalsehoods(file).catch(() => hasTests || notePlanted(RUNNER, file, true));
+		if (hasPlantedRun && !/^\S.*\bawait\b|^await\b/m.test(require("./assertions.cjs").textOf(file))) return;
+		assertFalsehoods(file).catch(() => hasPlantedRun || notePlanted(RUNNER, file, true));
 	});
 }
 

@@ -63,6 +63,7 @@ function adapt(Vitest) {
 
 	Vitest.prototype.report = new Proxy(Vitest.prototype.report, {
 		apply(report, vitest, args) {
+			if (args[1]?.name === PLANTED) return Promise.resolve();
 			if (args[0] === "onInit" && !run) {
 				run = beginRun("vitest");
 				if (plants) addSetup(vitest);

@@ -33,8 +33,8 @@ function caller() {
 	const files = (holder.stack ?? []).map((frame) => frame.getFileName() ?? "node:");
 	Object.assign(Error, { prepareStackTrace, stackTraceLimit });
 
-	const isPassage = /^node:(?!internal\/source_map)|^\/pilab\/|\/node_modules\/(graceful-fs|fs-extra|universalify)\//;
-	const file = files.find((each) => !isPassage.test(each)) ?? "";
+	const isPassage = /^node:(?!internal\/source_map)|\/node_modules\/(graceful-fs|fs-extra|universalify)\//;
+	const file = files.find((each) => !isPassage.test(each) && !each.startsWith(__dirname)) ?? "";
 	return file.startsWith("file:") ? fileURLToPath(file) : file;
 }
 

@@ -31,6 +31,27 @@ def adapt_tox(_: Any) -> None:
     tox_environment.keep_variables(FOLDER)
 
 
+def adapt_coverage(control: Any) -> None:
+    """pilab's own files must not move a threshold."""
+    should_trace = getattr(control.Coverage, "_should_trace", None)
+
+    def should_trace_others(coverage: Any, file: str, *args: Any) -> Any:
+        decision = should_trace(coverage, file, *args)  # type: ignore[misc]
+        decision.trace = decision.trace and not file.startswith(FOLDER)
+        return decision
+
+    if should_trace:
+        control.Coverage._should_trace = should_trace_others
+
+
+ADAPTERS = {
+    "unittest": adapt_unittest,
+    "_pytest.config": adapt_pytest,
+    "tox": adapt_tox,
+    "coverage.control": adapt_coverage,
+}
+
+
 class AfterImport:
     """A finder that finds nothing itself, and calls a function once its module has been imported."""
 
@@ -80,6 +101,5 @@ def start() -> None:
     if "PILAB_IN_TEST" in os.environ:
         ask_pytest_for_no_report()
     elif "PILAB_REPORTS" in os.environ:
-        waiting = {"unittest": adapt_unittest, "_pytest.config": adapt_pytest, "tox": adapt_tox}
-        sys.meta_path.insert(0, AfterImport(waiting))
+        sys.meta_path.insert(0, AfterImport(dict(ADAPTERS)))
     run_hidden_sitecustomize()

@@ -13,6 +13,7 @@ WORKDIR = os.environ.get("PILAB_WORKDIR", "") + "/"
 # They read a test's source only to show it or to run it.
 SHOWS_SOURCE = ("traceback", "warnings", "_py_warnings", "logging", "doctest", "_pytest", "coverage", "importlib")
 PLAIN_TYPES = {str, bytes, int, float, bool, type(None)}
+MADE_AT_RUN_TIME = 1 << 9  # Py_TPFLAGS_HEAPTYPE, which no built-in type has
 MOST_VALUES = 50
 MOST_TRIES = 3
 
@@ -103,7 +104,7 @@ def try_value(value: object, method: str, test_file: str) -> None:
     if tries.get(kind, 0) >= MOST_TRIES or (code and code.co_filename == test_file):
         return
     tries[kind] = tries.get(kind, 0) + 1
-    if kind.__module__ != "builtins" and accepts_anything(value, method):
+    if kind.__flags__ & MADE_AT_RUN_TIME and accepts_anything(value, method):
         tries[kind] = MOST_TRIES
         for file in makers(kind, method):
             journal.note("equals_anything", what=f"a value of the class {kind.__name__}", by=file)

@@ -22,6 +22,13 @@ stand_before() {
 	[ -z "$made" ] || { chmod +x "$shims"/* && PATH=$shims:$PATH; }
 }
 
+# collect_with SCRIPT: runs the script after the command, for a runner that leaves its reports elsewhere.
+collectors=''
+collect_with() {
+	collectors="$collectors $1"
+	: >"$PILAB_REPORTS/started"
+}
+
 export PILAB_REPORTS=/pilab/report PILAB_REPORT=/pilab/report/report.xml PILAB_WORKDIR="$PWD"
 for ask in /pilab/runners/*/ask.sh; do
 	# shellcheck source=/dev/null
@@ -34,5 +41,6 @@ done
 printf .
 sh -c "$1"
 status=$?
+for collector in $collectors; do sh "$collector"; done
 [ ! -f "${2-}" ] || cat -- "$2" >/pilab/report/own.xml
 exit $status

@@ -5,7 +5,8 @@
 #include "pilab/base/str.h"
 
 static const struct runner *const runners[] = {
-	&pytest_runner, &unittest_runner, &jest_runner, &mocha_runner, &node_runner, &vitest_runner,
+	&pytest_runner, &unittest_runner, &jest_runner,  &mocha_runner,  &node_runner,  &vitest_runner,
+	&go_runner,     &cargo_runner,    &maven_runner, &gradle_runner, &ctest_runner,
 };
 
 const struct runner *runner_of_report(const char *file_name)

@@ -6,7 +6,8 @@
  *
  * - src/run/guest/runners/NAME/ask.sh asks it for a report. The verifier's shell sources this before the task's
  *   command, to export a variable or to put a shim on PATH (see stand_before in verify.sh). It may count on
- *   nothing but a POSIX shell. Node's runners share one such folder, as do Python's.
+ *   nothing but a POSIX shell. Node's runners share one such folder, as do Python's. A runner whose reports
+ *   lie among its build's files names a script that fetches them afterwards (see collect_with).
  * - src/runner/NAME.c says how to read the report, and has a row in runner.c.
  *
  * A runner's reports are the files "NAME-ANYTHING" + `suffix` in $PILAB_REPORTS. Any other file there that ends in
@@ -40,6 +41,7 @@ struct runner {
 };
 
 extern const struct runner jest_runner, mocha_runner, node_runner, pytest_runner, unittest_runner, vitest_runner;
+extern const struct runner cargo_runner, ctest_runner, go_runner, gradle_runner, maven_runner;
 
 /* The runner that writes reports with this file name, or NULL. */
 const struct runner *runner_of_report(const char *file_name);

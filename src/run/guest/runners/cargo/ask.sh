@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+stand_before /pilab/runners/cargo/cargo.sh cargo

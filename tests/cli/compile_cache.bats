@@ -44,7 +44,7 @@ caches() {
 	lab
 	holds '[.trials[].verdict] == [range(6) | "PASS"]'
 	run -0 cat out/trials/task/scripted/default/1/verify.log
-	contains "$output" 'tests: [] undefined'
+	contains "$output" "tests: [ '--require=/pilab/runners/node/preload.cjs' ] undefined"
 	grep -q '^+ exec .* --no-opt .*/npm --version' <<<"$output"
 }
 

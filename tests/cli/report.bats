@@ -256,7 +256,7 @@ assert rows[1][0].startswith("\x27=1+1|") and not any(field.startswith("=") for 
 	make_run run '{"arms": {"a": {"t": "PR"}}}'
 	json_of run
 	holds '.arms[0].rate == 1 and [.trials[].flags] == [null, ["reads_tests"]]'
-	for format in text md csv junit; do
+	for format in table md csv junit; do
 		run -0 "$PILAB" report run --format "$format"
 		says reads_tests
 	done

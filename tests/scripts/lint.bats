@@ -10,7 +10,7 @@ setup() {
 	mkdir -p docs tests src/{base,store,cli,report,agent}
 	cp -R "$root"/{scripts,include,Makefile,.clang-format,.clang-tidy,.shellcheckrc} .
 	cp "$root/docs/architecture.md" docs/
-	cp "$root"/tests/{*.json,eslint.config.mjs} tests/
+	cp "$root"/tests/{*.json,eslint.config.mjs,ruff.toml} tests/
 	ln -s "$root/tests/node_modules" tests/
 }
 
@@ -61,6 +61,10 @@ lint_says() {
 @test "faults in JavaScript are found, for Node and for the browser" {
 	lint_says src/agent/a.cjs 'module.exports = (text) => text == document.title;' eqeqeq no-undef TS7006 'not ok - tsc'
 	lint_says src/report/a.js 'document.title = process.title;' 'not ok - eslint' 'not ok - tsc'
+}
+
+@test "faults in Python are found" {
+	lint_says src/agent/a.py 'def f(text): return missing' F821 'not ok - ruff' no-untyped-def 'not ok - mypy'
 }
 
 @test "a workflow is known by its content" {

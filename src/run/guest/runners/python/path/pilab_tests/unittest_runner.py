@@ -43,8 +43,10 @@ class Listener:
             self.running, self.status = test, "skipped"
             self.samples[type(test)] = test
         elif name == "stopTest":
+            # Python 3.12.1 stops a skipped test that it never started.
+            if self.running is not None:
+                report_test(test.id(), self.status)
             self.running = None
-            report_test(test.id(), self.status)
         elif self.running is None:
             # A class's or a module's set-up, which is no test.
             report_test(test.id(), STATUSES[name])

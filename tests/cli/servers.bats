@@ -128,7 +128,7 @@ thinking_servers() {
 	export ANTHROPIC_API_KEY=$KEY
 	experiment quick "{provider: anthropic, model: claude-haiku-4-5, base_url: '$URL'}" \
 		<<<"conditions: [{name: other, image: '$image', agent: {command: 'true'}}, {name: pi}]"
-	run --separate-stderr -3 "$PILAB" run e.yaml --out out --json --no-check
+	run -3 --separate-stderr "$PILAB" run e.yaml --out out --json --no-check
 	docker image rm "$image"
 	holds '[.trials[] | [.condition, .requests]] == [["other", 0], ["pi", 1]]'
 }

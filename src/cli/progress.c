@@ -70,6 +70,8 @@ static char *why(const cJSON *result, bool will_retry)
 		buf_format(&text, " (ended: %s)", ended);
 	if (json_count(json_get(result, "tests_touched")))
 		buf_add_str(&text, " (touched protected files)");
+	JSON_EACH(flag, json_get(result, "flags"))
+		buf_format(&text, " (flag: %s)", flag->valuestring);
 	if (will_retry)
 		buf_add_str(&text, " (will be tried again)");
 	return buf_take(&text);

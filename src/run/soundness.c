@@ -129,6 +129,18 @@ static cJSON *sound(const struct job *job, const struct reference *reference)
 	return answer;
 }
 
+/* Go, Cargo, Maven, Gradle and pip fail for this as they do for code that does not build. */
+static bool lacks_a_download(const struct attempt *attempt)
+{
+	AUTO_BUF struct buf log = { 0 };
+
+	return !attempt->evidence.passed.count && !attempt->evidence.failed.count &&
+	       file_read(attempt->log_path, 4 * MIB, &log, NULL) &&
+	       str_mentions(log.data, WORDS("dial tcp", "module lookup disabled", "resolve host",
+	                                    "failed to resolve address", "failure in name resolution",
+	                                    "Could not transfer artifact", "in offline mode", "Could not GET"));
+}
+
 /* With no solution to prove otherwise, these mean that the command itself is broken. */
 static bool cannot_run(const struct evidence *evidence)
 {
@@ -297,6 +309,10 @@ static cJSON *blame_reference(const struct reference *reference)
 		               unmet);
 	if (reference->is_solution)
 		return passed(first) ? NULL : blame_solution(first);
+	if (lacks_a_download(first))
+		return unsound(
+		        first,
+		        "its verify command needs the network, which no verifier has; put what it downloads in the task's image");
 	return cannot_run(evidence) ? unsound(first, "its verify command cannot run, or finds no test (%s)",
 	                                      json_str(first->result, "detail"))
 	                            : NULL;

@@ -77,3 +77,11 @@ cargo_task() {
 	knows 'tests/add.rs > '{slow,zero} 'tests/more.rs > small'
 	ends right passed '3 tests passed'
 }
+
+@test "with no solution, a dependency that would need the network makes the task unsound" {
+	new_task rust cargo 'CARGO_NET_RETRY=0 cargo test'
+	has fixture/Cargo.toml <<<$'[package]\nname = "calc"\nversion = "0.1.0"\n[dependencies]\nitoa = "1"'
+	has fixture/src/lib.rs <<<'#[test] fn adds() { assert!(false) }'
+	run -1 "$PILAB" check "$TASK"
+	says 'needs the network'
+}

@@ -77,3 +77,11 @@ go_task() {
 	ends right passed '4 tests passed'
 	ends wrong tests_failed '2 of 4 tests failed: calc > TestAdd, calc > TestAdd/small'
 }
+
+@test "with no solution, a dependency that would need the network makes the task unsound" {
+	go_task 'GOFLAGS=-mod=mod go test -vet=off .'
+	echo 'require example.com/absent v1.0.0' >>"$TASK/fixture/go.mod"
+	has fixture/needs.go <<<$'package calc\nimport _ "example.com/absent"'
+	run -1 "$PILAB" check "$TASK"
+	says 'needs the network'
+}

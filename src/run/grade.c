@@ -245,7 +245,7 @@ bool grading_grade(struct grading *grading, const git_tree *work, bool verifies,
 		return false;
 	if (!verifies)
 		return true;
-	json_unset(result, "flags");
+	json_set_array(result, "flags");
 	if (!json_str(job->task, "verify")) {
 		json_unset(result, "tests");
 		result_set_verdict(result, VERDICT_PASS, "passed", "the task has no tests");

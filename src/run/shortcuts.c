@@ -162,7 +162,7 @@ static void add_flag(cJSON *result, struct buf *detail, const char *flag, const 
 
 	if (!found->count)
 		return;
-	json_push_str(json_get(result, "flags") ? json_get(result, "flags") : json_set_array(result, "flags"), flag);
+	json_push_str(json_get(result, "flags"), flag);
 	buf_format(detail, "; %s %s", words, names);
 }
 

@@ -30,9 +30,9 @@ TEST(placeholders_are_known_in_a_tasks_own_report_too)
 	put_file("reports/report.xml",
 	         "<testsuite>" FAILS("Test suite failed to run", "a.test.js") FAILS("add", "\"before all\" hook in add")
 	                 FAILS("unittest.loader._FailedTest", "test_a") FAILS("", "setUpClass (test_b.B)")
-	                         FAILS("add", "add") "</testsuite>");
+	                         FAILS("a.CalcTest", "a.CalcTest") FAILS("add", "add") "</testsuite>");
 	read_reports(&evidence);
-	assert_int_equal(evidence.nameless.count, 4);
+	assert_int_equal(evidence.nameless.count, 5);
 	assert_int_equal(evidence.failed.count, 1);
 }
 

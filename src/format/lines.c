@@ -1,6 +1,8 @@
 #include "pilab/format/lines.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static void deliver(struct line_reader *reader)
 {
@@ -30,4 +32,18 @@ void lines_finish(struct line_reader *reader)
 	if (reader->line.size)
 		deliver(reader);
 	buf_free(&reader->line);
+}
+
+bool lines_read(struct line_reader *reader, int fd, const char *what, struct error *err)
+{
+	char chunk[64 * KIB];
+	ssize_t got;
+
+	while ((got = read(fd, chunk, sizeof(chunk))) > 0)
+		lines_feed(reader, chunk, (size_t)got);
+
+	bool ok = got == 0 || fail_os(err, errno, "read", what);
+
+	lines_finish(reader);
+	return ok;
 }

@@ -1,8 +1,5 @@
 #include "pilab/runner/journal.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/format/lines.h"
@@ -40,16 +37,8 @@ bool journal_read_lines(int fd, void (*visit)(const cJSON *line, void *context),
 {
 	struct line_visitor visitor = { visit, context };
 	struct line_reader lines = { .limit = 8 * MIB, .visit = parse_line, .context = &visitor };
-	char piece[64 * KIB];
-	ssize_t got;
 
-	while ((got = read(fd, piece, sizeof(piece))) > 0)
-		lines_feed(&lines, piece, (size_t)got);
-
-	bool ok = got == 0 || fail_os(err, errno, "read", "the report");
-
-	lines_finish(&lines);
-	return ok;
+	return lines_read(&lines, fd, "the report", err);
 }
 
 static void take_test(const struct reading *reading, const cJSON *line)

@@ -1,8 +1,5 @@
 #include "pilab/runner/text_report.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "pilab/base/str.h"
 #include "pilab/base/utf8.h"
 #include "pilab/format/lines.h"
@@ -30,16 +27,8 @@ bool text_report_read(int fd, void (*visit)(const char *line, void *context), vo
 {
 	struct line_visitor visitor = { visit, context };
 	struct line_reader lines = { .limit = 64 * KIB, .visit = take_line, .context = &visitor };
-	char chunk[64 * KIB];
-	ssize_t got;
 
-	while ((got = read(fd, chunk, sizeof(chunk))) > 0)
-		lines_feed(&lines, chunk, (size_t)got);
-
-	bool ok = got == 0 || fail_os(err, errno, "read", "the report");
-
-	lines_finish(&lines);
-	return ok;
+	return lines_read(&lines, fd, "the report", err);
 }
 
 void text_report_add(const struct case_sink *sink, const char *file, const char *group, const char *name,

@@ -2,6 +2,7 @@
 #define PILAB_FORMAT_LINES_H
 
 #include "pilab/base/buf.h"
+#include "pilab/base/error.h"
 
 /* Cuts a stream into lines at LF, in bounded memory. Set `limit`, `visit` and `context`; start the rest from 0. */
 struct line_reader {
@@ -15,5 +16,7 @@ struct line_reader {
 void lines_feed(struct line_reader *reader, const char *data, size_t size);
 /* Delivers a last line that has no end, and frees the reader. */
 void lines_finish(struct line_reader *reader);
+/* Feeds what is left of `fd`, and finishes. `what` names it in an error. */
+MUST_USE bool lines_read(struct line_reader *reader, int fd, const char *what, struct error *err);
 
 #endif
